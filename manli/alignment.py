@@ -1,0 +1,69 @@
+"""The result of aligning two texts."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from manli.edits import Edit, Link
+from manli.errors import UsageError, unknown_name
+from manli.text import Span, Text
+
+if TYPE_CHECKING:
+    import nltk.translate
+    import numpy as np
+
+
+@dataclass(frozen=True, repr=False)
+class Alignment:
+    """Edits that hold every token of both texts exactly once."""
+
+    source: Text
+    target: Text
+    edits: tuple[Edit, ...]
+    score: float
+    optimal: bool
+    """Whether it was proved that no alignment of the model's candidates scores higher."""
+    link_scores: "np.ndarray | None" = field(default=None, compare=False)
+    """(source tokens, target tokens) probabilities from the link scorer, if the model has one."""
+
+    @property
+    def links(self) -> list[Link]:
+        return sorted(link for edit in self.edits for link in edit.links)
+
+    def project(
+        self, span: Span, *, side: Literal["source", "target"] = "source", chars: bool = False
+    ) -> Span | None:
+        """The smallest span of the other text that holds all that `span` is linked to.
+
+        None means no match. `span` lies in the text `side`. Both spans count tokens, or code
+        points when `chars` is true.
+        """
+        if side not in ("source", "target"):
+            raise unknown_name("side", side, ("source", "target"))
+        here, there = (self.source, self.target) if side == "source" else (self.target, self.source)
+        start, end = span
+        size, unit = (len(here.string), "characters") if chars else (len(here), "tokens")
+        if not 0 <= start < end <= size:
+            raise UsageError(f"the span {start}:{end} is empty or outside the {size} {side} {unit}")
+        inside = set(range(start, end))
+        if chars:
+            inside = {k for k, (a, b) in enumerate(here.offsets) if a < end and start < b}
+        links = self.links if side == "source" else [(j, i) for i, j in self.links]
+        reached = [other for token, other in links if token in inside]
+        if not reached:
+            return None
+        found = min(reached), max(reached) + 1
+        return there.chars(found) if chars else found
+
+    def to_nltk(self) -> "nltk.translate.Alignment":
+        from nltk.translate import Alignment as NltkAlignment
+
+        return NltkAlignment(self.links)
+
+    def __repr__(self) -> str:
+        links = " ".join(f"{i}-{j}" for i, j in self.links)
+        return f"<Alignment {links or 'without links'}, score {self.score:.2f}>"
+
+    def _repr_html_(self) -> str:
+        from manli.report import notebook_html
+
+        return notebook_html(self)

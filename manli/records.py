@@ -1,0 +1,29 @@
+"""One pair of texts as read from a file."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from manli.edits import Link
+from manli.text import Tokens
+
+LinkKind = Literal["sure", "possible"]
+
+
+@dataclass(frozen=True)
+class Record:
+    """A side is a string still to be tokenised, Tokens to keep, or a Text with its parse."""
+
+    id: str
+    source: str | Tokens
+    target: str | Tokens
+    sure: frozenset[Link] | None = None
+    """None when the file holds no gold links."""
+    possible: frozenset[Link] = frozenset()
+    """The links that are possible and not sure."""
+    label: str | int | float | bool | None = None
+    place: str = ""
+    """For messages, such as ``pairs.tsv, line 3``."""
+
+    def links(self, kind: LinkKind = "sure") -> frozenset[Link]:
+        sure = self.sure or frozenset()
+        return sure | self.possible if kind == "possible" else sure
