@@ -1,0 +1,1 @@
+"""Features of candidate edits from strings, WordNet and syntax."""

@@ -1,0 +1,5 @@
+"""From whatever the user gives as a text to its tokens and its parse."""
+
+from manli.parsing.parser import Parser, Side
+
+__all__ = ["Parser", "Side"]

@@ -1,0 +1,36 @@
+"""Loading a spaCy pipeline, without the parts that alignment has no use for."""
+
+from pathlib import Path
+from typing import Any
+
+from manli.errors import ResourceError
+from manli.parsing.provision import PIPELINE, fetch_parser
+
+_UNUSED = ["ner", "senter"]
+
+
+def load_pipeline(name_or_path: str | None) -> Any:
+    place = fetch_parser() if name_or_path in (None, PIPELINE) else _inner_folder(str(name_or_path))
+
+    import spacy
+
+    try:
+        nlp = spacy.load(place, exclude=_UNUSED)
+    except Exception as error:  # A damaged folder raises whatever its first bad file does.
+        known = Path(place).exists() or spacy.util.is_package(str(place))
+        cause = " ".join(str(error).split())[:200] if known else "no such package or folder"
+        raise ResourceError(f"cannot load the parser {str(place)!r}: {cause}") from error
+    assigned = {field for name in nlp.pipe_names for field in nlp.get_pipe_meta(name).assigns}
+    if not {"token.tag", "token.dep"} <= assigned:
+        raise ResourceError(f"the spaCy pipeline {str(place)!r} lacks a tagger or a parser")
+    return nlp
+
+
+def _inner_folder(name_or_path: str) -> str | Path:
+    """An unpacked package holds its pipeline one level down."""
+    folder = Path(name_or_path)
+    if folder.is_dir() and not (folder / "config.cfg").exists():
+        inner = list(folder.glob("*/config.cfg"))
+        if len(inner) == 1:
+            return inner[0].parent
+    return name_or_path

@@ -1,0 +1,55 @@
+"""The form of each token that the parser sees, which the user never does."""
+
+import re
+from typing import NamedTuple
+
+from manli.text import Tokens
+
+LONGEST_WORD = 256
+"""Past this, spaCy's regular expressions grow slow, and no string is a word anyway."""
+
+_ESCAPES = {
+    "-LRB-": "(",
+    "-RRB-": ")",
+    "-LSB-": "[",
+    "-RSB-": "]",
+    "-LCB-": "{",
+    "-RCB-": "}",
+    "``": '"',
+    "''": '"',
+    "`": "'",
+}
+_ESCAPES |= {escape.lower(): plain for escape, plain in _ESCAPES.items()}
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Sentence(NamedTuple):
+    """All that a parse depends on, and so the key of the cache."""
+
+    words: tuple[str, ...]
+    spaces: tuple[bool, ...]
+
+
+def unescape(token: str) -> str:
+    """Undo the Penn Treebank's escapes."""
+    return _ESCAPES.get(token) or token.replace("\\/", "/").replace("\\*", "*")
+
+
+def encodable(string: str) -> str:
+    """Replace lone surrogates, which spaCy cannot hash, keeping the length."""
+    return string if string.isascii() else _SURROGATE.sub("\ufffd", string)
+
+
+def stand_in(word: str) -> str:
+    """The word itself if spaCy can take it, or else something like it."""
+    if not word or word.isspace():
+        return "_"
+    if len(word) > LONGEST_WORD:
+        word = word[: LONGEST_WORD // 2] + word[-LONGEST_WORD // 2 :]
+    return encodable(word)
+
+
+def sentence_of(tokens: Tokens) -> Sentence:
+    offsets = tokens.offsets
+    spaces = [left[1] < right[0] for left, right in zip(offsets, offsets[1:], strict=False)]
+    return Sentence(tuple(map(unescape, tokens.tokens)), (*spaces, False)[: len(offsets)])

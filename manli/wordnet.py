@@ -1,0 +1,151 @@
+"""WordNet relations between lemmas, from the table that scripts/build_wordnet.py compiles."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+VERSION = "3.0"
+_HYPERNYM_STEPS = 3
+_LONGEST_ENTRY = 4
+# Sharing an ancestor as general as "person" or "act" says nothing.
+_LEAST_SPECIFIC = 0.35
+
+
+class Relations(NamedTuple):
+    """How a lemma relates to another, each from 0 to 1. Rare senses count for less."""
+
+    synonym: float = 0.0
+    hypernym: float = 0.0
+    """The second lemma is the more general."""
+    hyponym: float = 0.0
+    antonym: float = 0.0
+    derivation: float = 0.0
+    kin: float = 0.0
+    """Similar adjectives, verb groups, attributes, entailments, causes and memberships."""
+    similarity: float = 0.0
+
+
+UNRELATED = Relations()
+
+
+class Entry(NamedTuple):
+    """The synsets around one lemma, each with a weight."""
+
+    senses: dict[int, float]
+    ancestors: dict[int, float]
+    antonyms: dict[int, float]
+    derivations: dict[int, float]
+    kin: dict[int, float]
+    near: dict[int, float]
+    """All of these but the antonyms."""
+
+    def touches(self, other: "Entry") -> bool:
+        return not (
+            self.near.keys().isdisjoint(other.near) and self.antonyms.keys().isdisjoint(other.senses)
+        )
+
+    def relations(self, other: "Entry") -> Relations:
+        def mutual(mine: dict[int, float], theirs: dict[int, float]) -> float:
+            return max(_overlap(mine, other.senses), _overlap(theirs, self.senses))
+
+        return Relations(
+            _overlap(self.senses, other.senses),
+            _overlap(self.ancestors, other.senses),
+            _overlap(self.senses, other.ancestors),
+            mutual(self.antonyms, other.antonyms),
+            mutual(self.derivations, other.derivations),
+            mutual(self.kin, other.kin),
+            _overlap(self.near, other.near),
+        )
+
+
+def _overlap(first: dict[int, float], second: dict[int, float]) -> float:
+    shared = first.keys() & second.keys()
+    return max([first[synset] * second[synset] for synset in shared]) if shared else 0.0
+
+
+class _Ragged:
+    """Rows of integers. Memory views give Python numbers much faster than arrays do."""
+
+    def __init__(self, values: np.ndarray, counts: np.ndarray) -> None:
+        self._values = values.data
+        self._starts = np.concatenate([[0], np.cumsum(counts, dtype=np.int64)]).data
+
+    def __getitem__(self, row: int) -> Sequence[int]:
+        return self._values[self._starts[row] : self._starts[row + 1]]
+
+
+class WordNet:
+    def __init__(self, path: Path) -> None:
+        with np.load(path) as table:
+            self._words = table["words"].tobytes().decode().split("\n")
+            self._specificity = (table["specificity"] / 255).data
+            self._ranks = _Ragged(table["ranks"], table["senses_counts"])
+            self._senses, self._hypernyms, self._antonyms, self._derivations, self._kin = (
+                _Ragged(table[name], table[f"{name}_counts"])
+                for name in ("senses", "hypernyms", "antonyms", "derivations", "kin")
+            )
+        self.entry = lru_cache(maxsize=8192)(self._entry)
+        self._continues = lru_cache(maxsize=16384)(self._starts_longer_entry)
+
+    def relations(self, first: str, second: str) -> Relations:
+        """Relate two lower-case lemmas. The words of a multi-word entry are separated by spaces."""
+        one, other = self.entry(first), self.entry(second)
+        return one.relations(other) if one and other else UNRELATED
+
+    def multiword_entries(self, *spellings: Sequence[str]) -> dict[tuple[int, int], Entry]:
+        """The token ranges that are entries, in any spelling of the text (words or lemmas)."""
+        found = {}
+        for words in spellings:
+            for start, phrase in enumerate(words):
+                for end in range(start + 2, min(start + _LONGEST_ENTRY, len(words)) + 1):
+                    if not self._continues(phrase):
+                        break
+                    phrase = f"{phrase} {words[end - 1]}"
+                    if self._row(phrase) is not None and (entry := self.entry(phrase)):
+                        found[start, end] = entry
+        return found
+
+    def _row(self, lemma: str) -> int | None:
+        row = bisect_left(self._words, lemma)
+        return row if row < len(self._words) and self._words[row] == lemma else None
+
+    def _starts_longer_entry(self, phrase: str) -> bool:
+        row = bisect_left(self._words, phrase + " ")
+        return row < len(self._words) and self._words[row].startswith(phrase + " ")
+
+    def _entry(self, lemma: str) -> Entry | None:
+        if (row := self._row(lemma)) is None:
+            return None
+        senses = {
+            synset: 1 / (1 + 0.1 * rank)
+            for synset, rank in zip(self._senses[row], self._ranks[row], strict=True)
+        }
+        ancestors: dict[int, float] = {}
+        level = senses
+        for _ in range(_HYPERNYM_STEPS):
+            level = _follow(level, self._hypernyms, 0.7)
+            ancestors = level | ancestors
+        derivations, kin = _follow(senses, self._derivations, 0.9), _follow(senses, self._kin, 0.8)
+        specificity = self._specificity
+        near = {s: w * specificity[s] for s, w in ancestors.items() if specificity[s] > _LEAST_SPECIFIC}
+        near |= kin | derivations | senses
+        return Entry(senses, ancestors, _follow(senses, self._antonyms, 1), derivations, kin, near)
+
+
+def _follow(synsets: dict[int, float], relation: _Ragged, decay: float) -> dict[int, float]:
+    reached: dict[int, float] = {}
+    for synset, weight in synsets.items():
+        for other in relation[synset]:
+            if other not in reached:
+                reached[other] = weight * decay
+    return reached
+
+
+@cache
+def wordnet() -> WordNet:
+    return WordNet(Path(__file__).parent / "data" / "wordnet.npz")
