@@ -1,0 +1,56 @@
+"""How many processes and threads to use."""
+
+import numbers
+import os
+
+from manli.errors import UsageError
+
+THREAD_VARIABLES = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "BLIS_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+    "RAYON_NUM_THREADS",
+)
+# The matrices of one pair are too small to keep more busy.
+_MOST_THREADS = 4
+
+_in_worker = False
+
+
+def mark_as_worker() -> None:
+    global _in_worker
+    _in_worker = True
+
+
+def cores() -> int:
+    """The cores that this process may use, given its affinity and its container's quota."""
+    from joblib import cpu_count
+
+    return cpu_count()
+
+
+def threads() -> int:
+    """How many threads a numerical library may start here: one in a worker."""
+    if _in_worker:
+        return 1
+    chosen = os.environ.get("OMP_NUM_THREADS", "")
+    if chosen.isdecimal() and int(chosen):
+        return int(chosen)
+    return min(cores(), _MOST_THREADS)
+
+
+def count_jobs(jobs: int | None) -> int:
+    """The number of processes that `jobs` stands for. None and joblib's -1 mean every core."""
+    if jobs is not None and not (isinstance(jobs, numbers.Integral) and (jobs > 0 or jobs == -1)):
+        raise UsageError(f"jobs must be a whole number of at least 1, not {jobs!r}")
+    if jobs == 1:
+        return 1
+
+    import multiprocessing
+
+    # A daemon, such as a worker of the user's own pool, cannot have children.
+    if _in_worker or multiprocessing.current_process().daemon:
+        return 1
+    return cores() if jobs is None or jobs == -1 else jobs

@@ -1,0 +1,42 @@
+"""Tasks for the tests of workers, which must be able to import them."""
+
+import os
+import signal
+import time
+import uuid
+
+from manli.errors import InputError
+from manli.parallel import threads
+
+
+class Stamped:
+    """Gets a new stamp each time it is unpickled."""
+
+    def __init__(self, offset):
+        self.offset = offset
+        self.stamp = uuid.uuid4()
+
+    def __reduce__(self):
+        return Stamped, (self.offset,)
+
+
+def shift(context, batch):
+    return [(item + context.offset, os.getpid(), context.stamp, threads()) for item in batch]
+
+
+def slow_shift(context, batch):
+    # Uneven, so that batches finish out of order.
+    time.sleep(0.02 + 0.03 * (batch[0] % 3))
+    return shift(context, batch)
+
+
+def refuse_300(context, batch):
+    if 300 in batch:
+        raise InputError("300 is refused")
+    return batch
+
+
+def die_at_300(context, batch):
+    if 300 in batch:
+        os.kill(os.getpid(), signal.SIGKILL)
+    return batch
