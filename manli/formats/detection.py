@@ -1,0 +1,97 @@
+"""Telling a file's format from its first lines, and from its extension where they leave doubt."""
+
+import re
+
+from manli.errors import InputError
+from manli.formats import giza, ists
+from manli.formats.inputs import Input
+from manli.formats.layout import fitness
+from manli.formats.links import is_pharaoh
+from manli.formats.plain import BARS
+
+_JSON = re.compile(r'\s*(\[\s*)*(\{\s*("[^"\n]*"\s*:|\})|\[\s*("[^\n]*"\s*[,\]]|\]\s*\Z))')
+_XML = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|entailment-corpus|[\w:-]+[^<>]*>\s*<pair\b)", re.I)
+_CONLLU = re.compile(r"[0-9]+([-.][0-9]+)?(\t[^\t]*){5}\t([0-9]+|_)(\t[^\t]*){3}")
+_MULTIMWA = re.compile(r"[^\t]*\t[^\t]*\t[^\t]*\t[^\t]*\t[^\t]*\t\d+\t\d+\t(\d+-\d+ ?)*(\t|$)")
+_NAACL = re.compile(r"\s*\d+\s+\d+\s+\d+(\s+[SPsp])?(\s+[\d.]+)?\s*")
+_BY_SUFFIX = {
+    ".json": "json",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".xml": "xml",
+    ".conllu": "conllu",
+    ".tsv": "tsv",
+    ".tab": "tsv",
+    ".csv": "csv",
+}
+
+
+def detect(file: Input) -> str:
+    """The name of the format of a file of pairs or of links."""
+    texts = [line.text for line in file.sample() if not line.blank][:100]
+    if not texts:
+        return (
+            "pharaoh" if file.head and not file.long and file.suffix not in _BY_SUFFIX else "bars"
+        )
+
+    def most(pattern: re.Pattern[str]) -> bool:
+        return 2 * sum(bool(pattern.match(text)) for text in texts) > len(texts)
+
+    if giza.COMMENT.match(texts[0]):
+        return "msr" if "/ })" in file.head else "giza"
+    if ists.OPENING.match(texts[0]):
+        return "ists"
+    if _XML.match(file.head):
+        return "xml"
+    named_json = _BY_SUFFIX.get(file.suffix) in ("json", "jsonl")
+    if (named_json or _JSON.match(file.head) or most(_JSON)) and (kind := _json_kind(texts)):
+        return kind
+    if is_conllu(file):
+        return "conllu"
+    if most(_MULTIMWA) and "N/A" in texts[0]:
+        return "multimwa"
+    if 2 * sum(map(is_pharaoh, texts)) > len(texts) or all(map(is_pharaoh, texts[:1] + texts[2:])):
+        return "pharaoh"
+    if 2 * sum(bool(_NAACL.fullmatch(text)) for text in texts) > len(texts):
+        return "naacl"
+    return _delimited_kind(file, texts)
+
+
+def is_conllu(file: Input) -> bool:
+    texts = [line.text for line in file.sample() if not line.blank and line.text[0] != "#"][:20]
+    shaped = sum(bool(_CONLLU.fullmatch(text.rstrip())) for text in texts)
+    return file.suffix == ".conllu" or 2 * shaped > len(texts)
+
+
+def _json_kind(texts: list[str]) -> str | None:
+    whole = sum(text.strip()[0] + text.strip()[-1] in ("{}", "[]") for text in texts)
+    opens = texts[0].strip() in ("[", "{") or texts[0].rstrip().endswith((",", "[", "{"))
+    is_array = re.match(r"\s*\[\s*[\[{]", texts[0])
+    if len(texts) > 1 and whole and not is_array and (not opens or whole == len(texts) - 1 > 1):
+        return "jsonl" if texts[0].strip() not in ("[", "{") else "json"
+    return "json" if texts[0].lstrip()[0] in "[{" else None
+
+
+def _delimited_kind(file: Input, texts: list[str]) -> str:
+    sample = file.sample()
+    tabs, others = fitness(file, "\t", sample), max(fitness(file, d, sample) for d in ",;|")
+    with_bars, with_tabs = (sum(mark in text for text in texts) for mark in (BARS, "\t"))
+    by_suffix = _BY_SUFFIX.get(file.suffix)
+    if tabs[0] or others[0]:
+        return "tsv" if tabs[0] else "csv"
+    rivals = {"tsv": with_tabs + 1, "csv": len(texts) // 2 + 1}.get(by_suffix or "", with_tabs)
+    if with_bars >= max(rivals, 1):
+        return "bars"
+    if by_suffix == "csv":
+        return "csv"
+    if with_tabs:
+        return "tsv"
+    # Sentences have commas too, so without a header or an extension only tight, even ones count.
+    if others[1] and others[2] >= 1 or file.options.source_column:
+        return "csv"
+    if by_suffix:
+        return by_suffix
+    raise InputError(
+        f"{file.place(next(line.number for line in sample if not line.blank))}: no tab or {BARS} "
+        "parts source from target; give the other side with --target, or name the --input-format"
+    )

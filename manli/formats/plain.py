@@ -1,0 +1,38 @@
+"""Plain lines: ``source ||| target``, and one side of two parallel files."""
+
+import re
+from collections.abc import Iterator
+
+from manli.errors import InputError
+from manli.formats.columns import Columns
+from manli.formats.fields import record_of
+from manli.formats.inputs import Input
+from manli.formats.links import is_pharaoh
+from manli.formats.rows import Row, each_line, filled
+from manli.records import Record
+
+BARS = "|||"
+_SPACED_BARS = re.compile(r"(?<!\S)\|\|\|(?!\S)")
+
+
+def read_bars(file: Input) -> Iterator[Row]:
+    """A third part, if there is one, holds Pharaoh links."""
+
+    def build(text: str) -> Record:
+        # Bars that stand alone come first, so that a text may end in a bar of its own.
+        parts = _SPACED_BARS.split(text)
+        if any(BARS in part for part in parts):
+            parts = text.split(BARS)
+        parts = [part.strip(" \t") for part in parts]
+        if len(parts) == 2:
+            return Record("", *parts[:2])
+        if len(parts) == 3 and (not parts[2] or is_pharaoh(parts[2])):
+            return record_of(parts, Columns(0, 1, sure=2), file.options)
+        raise InputError(f"expected one {BARS} between source and target, found {len(parts) - 1}")
+
+    return each_line(file, build, filled(file.lines()))
+
+
+def read_side(file: Input) -> Iterator[Row]:
+    """Each line, blank or not, as the source of a record without a target."""
+    return each_line(file, lambda text: Record("", text, ""), file.lines())
