@@ -41,7 +41,7 @@ class LocalPool:
                 size,
                 initializer=_start_worker,
                 initargs=(path, os.getpid()),
-                env=dict.fromkeys(THREAD_VARIABLES, "1"),
+                env=dict.fromkeys(THREAD_VARIABLES, "1") | _parser_environment(),
             )
         except OSError as error:
             raise ResourceError(
@@ -66,6 +66,10 @@ class LocalPool:
             self._executor.shutdown(kill_workers=True)
         finally:
             self._folder.cleanup()
+
+
+def _parser_environment() -> dict[str, str]:
+    return {"MANLI_HIDE_TORCH": os.environ.get("MANLI_HIDE_TORCH", "1")}
 
 
 @contextmanager

@@ -4,13 +4,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from manli.parsing.tokenizer import Tokenizer
-from manli.parsing.words import Sentence, stand_in
+from manli.parsing.words import Sentence, special_norms, stand_in
 from manli.text import ROOT
-
-# spaCy's tokenizer gives these norms, and its models were trained with them.
-_CLITIC_NORMS = {"n't": "not", "'ll": "will", "'re": "are", "'ve": "have", "'m": "am"}
-_CLITIC_NORMS |= {clitic.replace("'", "’"): norm for clitic, norm in _CLITIC_NORMS.items()}
-_NORMS_BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall"}
 
 
 class Parse(NamedTuple):
@@ -39,11 +34,9 @@ class Engine:
 
         words = [stand_in(word) for word in sentence.words]
         doc = Doc(self.nlp.vocab, words=words, spaces=list(sentence.spaces))
-        for place, word in enumerate(words):
-            if norm := _CLITIC_NORMS.get(word.lower()):
-                doc[place].norm_ = norm
-                if norm == "not" and place and words[place - 1].lower() in _NORMS_BEFORE_NOT:
-                    doc[place - 1].norm_ = _NORMS_BEFORE_NOT[words[place - 1].lower()]
+        for token, norm in zip(doc, special_norms(words), strict=True):
+            if norm:
+                token.norm_ = norm
         return doc
 
 

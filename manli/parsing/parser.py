@@ -10,7 +10,7 @@ from manli.errors import InputError
 from manli.limits import Limits
 from manli.parsing import foreign
 from manli.parsing.engine import Engine, Parse
-from manli.parsing.loading import load_pipeline
+from manli.parsing.loading import load_engine
 from manli.parsing.tokenizer import check_length, chunks_of
 from manli.parsing.words import Sentence, sentence_of
 from manli.text import Text, Tokens
@@ -90,7 +90,7 @@ class Parser:
     def _loaded(self) -> Engine:
         with self._lock:
             if self._engine is None:
-                self._engine = Engine(load_pipeline(self.name_or_path))
+                self._engine = load_engine(self.name_or_path)
             return self._engine
 
 

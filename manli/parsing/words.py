@@ -1,6 +1,7 @@
 """The form of each token that the parser sees, which the user never does."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from manli.text import Tokens
@@ -20,6 +21,9 @@ _ESCAPES = {
     "`": "'",
 }
 _ESCAPES |= {escape.lower(): plain for escape, plain in _ESCAPES.items()}
+_CLITIC_NORMS = {"n't": "not", "'ll": "will", "'re": "are", "'ve": "have", "'m": "am"}
+_CLITIC_NORMS |= {clitic.replace("'", "’"): norm for clitic, norm in _CLITIC_NORMS.items()}
+_NORMS_BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -53,3 +57,13 @@ def sentence_of(tokens: Tokens) -> Sentence:
     offsets = tokens.offsets
     spaces = [left[1] < right[0] for left, right in zip(offsets, offsets[1:], strict=False)]
     return Sentence(tuple(map(unescape, tokens.tokens)), (*spaces, False)[: len(offsets)])
+
+
+def special_norms(words: Sequence[str]) -> list[str | None]:
+    """The norms that spaCy's tokenizer gives to contractions, and its models were trained with."""
+    norms = [_CLITIC_NORMS.get(word.lower()) for word in words]
+    if "not" in norms:
+        for place, word in enumerate(words[:-1]):
+            if norms[place + 1] == "not":
+                norms[place] = _NORMS_BEFORE_NOT.get(word.lower(), norms[place])
+    return norms
