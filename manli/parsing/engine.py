@@ -23,7 +23,10 @@ class Engine:
 
     def __init__(self, nlp: Any) -> None:
         self.nlp = nlp
-        self.tokenizer = Tokenizer(nlp.tokenizer)
+        self.tokenizer = Tokenizer(self.token_lengths)
+
+    def token_lengths(self, chunk: str) -> tuple[int, ...]:
+        return tuple(map(len, self.nlp.tokenizer(chunk)))
 
     def parse(self, sentences: Sequence[Sentence]) -> list[Parse]:
         docs = self.nlp.pipe([self.make_doc(sentence) for sentence in sentences], batch_size=64)

@@ -134,5 +134,6 @@ def _fetch(home: Path) -> None:
             shutil.rmtree(staging, ignore_errors=True)
     raise ResourceError(
         f"cannot fetch the parser ({'; '.join(failures)}); run `python -m spacy download "
-        f"{PIPELINE}` or `conda install -c conda-forge {_CONDA_PACKAGE}`, or name a copy with --parser"
+        f"{PIPELINE}` or `conda install -c conda-forge {_CONDA_PACKAGE}`, "
+        "or name a copy with --parser"
     )

@@ -18,7 +18,7 @@ _TOKENS_AT_ONCE = 600
 
 
 class ShortcutEngine(Engine):
-    """For ``en_core_web_sm`` 3.8.0 alone. No word enters spaCy's vocabulary, which only grows."""
+    """For ``en_core_web_sm`` 3.8.0 alone. No word stays in spaCy's unbounded vocabulary."""
 
     def __init__(self, nlp: Any) -> None:
         super().__init__(nlp)
@@ -33,6 +33,13 @@ class ShortcutEngine(Engine):
             for label in self._parser.labels
             for part in label.split("||")
         }
+
+    def token_lengths(self, chunk: str) -> tuple[int, ...]:
+        # Only a special case, such as "cannot", splits a run of plain letters.
+        if chunk.isascii() and chunk.isalpha() and chunk not in self.nlp.tokenizer.rules:
+            return (len(chunk),)
+        with self.nlp.vocab.memory_zone():
+            return super().token_lengths(chunk)
 
     def parse(self, sentences: Sequence[Sentence]) -> list[Parse]:
         return [parse for group in _groups(sentences) for parse in self._parse_group(group)]

@@ -1,10 +1,9 @@
 """Raw strings into tokens, in time that grows only with their length."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import islice
-from typing import Any
 
 from manli.errors import LimitError
 from manli.limits import Limits
@@ -42,14 +41,14 @@ def _long_chunk_lengths(chunk: str) -> tuple[int, ...]:
 class Tokenizer:
     """Applies spaCy's rules chunk by chunk, so that whitespace never becomes a token."""
 
-    def __init__(self, split: Callable[[str], Iterable[Any]]) -> None:
-        self._split = split
+    def __init__(self, token_lengths: Callable[[str], tuple[int, ...]]) -> None:
+        self._token_lengths = token_lengths
         self._lengths = lru_cache(maxsize=20_000)(self._short_chunk_lengths)
 
     def _short_chunk_lengths(self, chunk: str) -> tuple[int, ...]:
         if unescape(chunk) != chunk:
             return (len(chunk),)
-        return tuple(map(len, self._split(encodable(chunk))))
+        return self._token_lengths(encodable(chunk))
 
     def __call__(self, string: str, chunks: list[re.Match[str]], limits: Limits) -> Tokens:
         offsets = []
