@@ -69,7 +69,9 @@ def _neighbours(match: np.ndarray, evidence: np.ndarray) -> Tables:
     }
 
 
-def _syntax(evidence: np.ndarray, same_relation: np.ndarray, source: Words, target: Words) -> Tables:
+def _syntax(
+    evidence: np.ndarray, same_relation: np.ndarray, source: Words, target: Words
+) -> Tables:
     n, m = evidence.shape
     padded = np.zeros((n + 1, m + 1), dtype=np.float32)
     padded[:n, :m] = evidence
@@ -97,7 +99,9 @@ def _syntax(evidence: np.ndarray, same_relation: np.ndarray, source: Words, targ
         "children_same_relation": np.minimum(below(evidence * same_relation)[:n, :m], 2) / 2,
         "siblings": np.minimum(children[source.heads][:, target.heads] - evidence, 2) / 2,
         "grandparents": grand_source[:, target_grand],
-        "head_and_grandparent": np.maximum(up_source[:, target_grand], grand_source[:, target.heads]),
+        "head_and_grandparent": np.maximum(
+            up_source[:, target_grand], grand_source[:, target.heads]
+        ),
         "head_and_child": np.maximum(head_to_child[:m].T, child_to_head[:n]),
     }
 

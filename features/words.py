@@ -75,7 +75,9 @@ class Words:
         self.text = text
         self.forms = [normal_form(token) for token in text.tokens]
         self.lemmas = [normal_form(lemma) for lemma in text.lemmas]
-        self.classes = np.array([_CLASS_NUMBERS.get(c, len(CLASSES) - 1) for c in text.classes], int)
+        self.classes = np.array(
+            [_CLASS_NUMBERS.get(c, len(CLASSES) - 1) for c in text.classes], int
+        )
         self.numbers = np.array([number_value(form) for form in self.forms], dtype=float)
         self.function = np.array([name in FUNCTION_CLASSES for name in text.classes], dtype=bool)
         self.punctuation = self.classes == _CLASS_NUMBERS["PUNCT"]

@@ -1,9 +1,28 @@
-"""Named feature columns over the candidates, stored without repeating shared values."""
+"""Named feature columns over the candidates, stored without repeating shared values.
+
+A table holds features of items, such as token pairs. A block of columns says which items each
+candidate has. Scoring weighs the table first and spreads the one result over the candidates.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
+
+from manli.candidates import Candidates
+from manli.program import locate
+
+
+class Block(Protocol):
+    @property
+    def names(self) -> Sequence[str]: ...
+
+    def add_scores(self, weights: np.ndarray, scores: np.ndarray) -> None:
+        """Add w·Φ to every candidate's score, given one weight per name."""
+
+    def total(self, chosen: np.ndarray) -> np.ndarray:
+        """The sum of Φ over these ascending candidates, one number per name."""
 
 
 @dataclass(frozen=True)
@@ -12,7 +31,7 @@ class Columns:
 
     `values` is (names, items). Candidate ``where[k]`` has the values of item ``items[k]``, and
     every other candidate has zeros. Without `where`, k runs over all candidates; without `items`,
-    the item is k. An item may be a token pair or a phrase that many candidates share.
+    the item is k.
     """
 
     names: Sequence[str]
@@ -22,8 +41,7 @@ class Columns:
     items: np.ndarray | None = None
 
     def add_scores(self, weights: np.ndarray, scores: np.ndarray) -> None:
-        """Add w·Φ to every candidate's score, given one weight per name."""
-        weighed = self._weigh(weights)
+        weighed = self.weigh(weights)
         if self.items is not None:
             weighed = weighed.take(self.items)
         if self.where is None:
@@ -32,19 +50,17 @@ class Columns:
             scores[self.where] += weighed
 
     def total(self, chosen: np.ndarray) -> np.ndarray:
-        """The sum of Φ over the chosen candidates, one number per name."""
         if self.where is not None:
-            if not len(self.where):
-                return np.zeros(len(self.names))
-            places = np.minimum(np.searchsorted(self.where, chosen), len(self.where) - 1)
-            chosen = places[self.where[places] == chosen]
-        return self._sum(chosen if self.items is None else self.items[chosen])
+            places, present = locate(self.where, chosen)
+            chosen = places[present]
+        return self.sum(chosen if self.items is None else self.items[chosen])
 
-    def _weigh(self, weights: np.ndarray) -> np.ndarray:
+    def weigh(self, weights: np.ndarray) -> np.ndarray:
+        """w·Φ for each item."""
         # Not BLAS, whose rounding can depend on its number of threads.
         return np.einsum("f,fk->k", weights, self.values)
 
-    def _sum(self, items: np.ndarray) -> np.ndarray:
+    def sum(self, items: np.ndarray) -> np.ndarray:
         return self.values[:, items].sum(axis=1, dtype=float)
 
 
@@ -52,8 +68,110 @@ class Columns:
 class Indicators(Columns):
     """Features that are 0 or 1. `values` is (slots, items): the indices of the names that are 1."""
 
-    def _weigh(self, weights: np.ndarray) -> np.ndarray:
+    def weigh(self, weights: np.ndarray) -> np.ndarray:
         return weights.take(self.values).sum(axis=0)
 
-    def _sum(self, items: np.ndarray) -> np.ndarray:
+    def sum(self, items: np.ndarray) -> np.ndarray:
         return np.bincount(self.values[:, items].ravel(), minlength=len(self.names)).astype(float)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grouped(Columns):
+    """Each item's values count under its own group's names.
+
+    `names` has one run for each group, and each run a name for each row of `values`.
+    """
+
+    groups: np.ndarray
+
+    def weigh(self, weights: np.ndarray) -> np.ndarray:
+        by_item = weights.reshape(-1, len(self.values)).take(self.groups, axis=0)
+        return np.einsum("kf,fk->k", by_item, self.values)
+
+    def sum(self, items: np.ndarray) -> np.ndarray:
+        rows = len(self.values)
+        places = self.groups[items] * rows + np.arange(rows)[:, None]
+        return np.bincount(places.ravel(), self.values[:, items].ravel(), len(self.names)) * 1.0
+
+
+@dataclass(frozen=True)
+class _Spread:
+    """A table's features for the boxes with more than one link."""
+
+    table: Columns
+    candidates: Candidates
+
+    @property
+    def names(self) -> Sequence[str]:
+        return self.table.names
+
+    def add_scores(self, weights: np.ndarray, scores: np.ndarray) -> None:
+        singles = self.candidates.singles
+        kept = scores.take(singles)
+        self._add(self.table.weigh(weights), scores)
+        scores[singles] = kept
+
+    def total(self, chosen: np.ndarray) -> np.ndarray:
+        boxes = self.candidates.long_boxes(chosen)
+        return self.table.sum(self._items(boxes)) if len(boxes) else np.zeros(len(self.names))
+
+    def _add(self, weighed: np.ndarray, scores: np.ndarray) -> None:
+        raise NotImplementedError
+
+    def _items(self, boxes: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class ByPhrasePair(_Spread):
+    """The items are a grid. Each source phrase has a row in it, and each target phrase a column."""
+
+    rows: np.ndarray
+    columns: np.ndarray
+    width: int
+
+    def _add(self, weighed: np.ndarray, scores: np.ndarray) -> None:
+        grid = weighed.reshape(-1, self.width)
+        scores[self.candidates.gaps :] += self.candidates.pairwise(grid, self.rows, self.columns)
+
+    def _items(self, boxes: np.ndarray) -> np.ndarray:
+        source, target = self.candidates.phrases_of(boxes)
+        return self.rows[source] * self.width + self.columns[target]
+
+
+class ByPhrase(_Spread):
+    """The items are the source phrases and then the target phrases. A box has one of each."""
+
+    def _add(self, weighed: np.ndarray, scores: np.ndarray) -> None:
+        split = len(self.candidates.source_phrases)
+        scores += self.candidates.phrase_sums(weighed[:split], weighed[split:])
+
+    def _items(self, boxes: np.ndarray) -> np.ndarray:
+        source, target = self.candidates.phrases_of(boxes)
+        return np.concatenate([source, target + len(self.candidates.source_phrases)])
+
+
+class ByLink(_Spread):
+    """The items are the token pairs, row by row. A box has all that it links."""
+
+    def _add(self, weighed: np.ndarray, scores: np.ndarray) -> None:
+        scores += self.candidates.link_sums(weighed.reshape(self.candidates.pair.shape))
+
+    def _items(self, boxes: np.ndarray) -> np.ndarray:
+        width = self.candidates.pair.shape[1]
+        cells = [
+            (np.arange(top, bottom)[:, None] * width + np.arange(left, right)).ravel()
+            for top, bottom, left, right in self.candidates.boxes_of(boxes).tolist()
+        ]
+        return np.concatenate(cells)
+
+
+class ByToken(_Spread):
+    """The items are the source tokens and then the target tokens. A box has all that it covers."""
+
+    def _add(self, weighed: np.ndarray, scores: np.ndarray) -> None:
+        gaps = self.candidates.gaps
+        scores[gaps:] += self.candidates.token_sums(weighed)[gaps:]
+
+    def _items(self, boxes: np.ndarray) -> np.ndarray:
+        return self.candidates.covered_tokens(boxes)[0]

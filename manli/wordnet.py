@@ -45,7 +45,8 @@ class Entry(NamedTuple):
 
     def touches(self, other: "Entry") -> bool:
         return not (
-            self.near.keys().isdisjoint(other.near) and self.antonyms.keys().isdisjoint(other.senses)
+            self.near.keys().isdisjoint(other.near)
+            and self.antonyms.keys().isdisjoint(other.senses)
         )
 
     def relations(self, other: "Entry") -> Relations:
@@ -132,7 +133,9 @@ class WordNet:
             ancestors = level | ancestors
         derivations, kin = _follow(senses, self._derivations, 0.9), _follow(senses, self._kin, 0.8)
         specificity = self._specificity
-        near = {s: w * specificity[s] for s, w in ancestors.items() if specificity[s] > _LEAST_SPECIFIC}
+        near = {
+            s: w * specificity[s] for s, w in ancestors.items() if specificity[s] > _LEAST_SPECIFIC
+        }
         near |= kin | derivations | senses
         return Entry(senses, ancestors, _follow(senses, self._antonyms, 1), derivations, kin, near)
 

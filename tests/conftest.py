@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+os.environ.setdefault("MANLI_HIDE_TORCH", "1")
+
 settings.register_profile(
     "quick",
     max_examples=50,

@@ -1,0 +1,1 @@
+"""Decoders: from a score for each candidate to the candidates of an alignment."""

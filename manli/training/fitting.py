@@ -1,0 +1,199 @@
+"""From aligned records to a trained model."""
+
+import logging
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import manli
+from manli import plugins, wordnet
+from manli.candidates import Pair
+from manli.errors import ConflictError, InputError
+from manli.limits import Limits
+from manli.model import Model, Scoring
+from manli.parallel import ordered_map
+from manli.parsing import Parser
+from manli.pipeline import Pipeline
+from manli.records import LinkKind, Record
+from manli.resources import Part, Resources
+from manli.text import Text
+from manli.training.assessing import assess, calibrate
+from manli.training.examples import Example, make_example
+from manli.training.perceptron import perceptron
+from manli.training.settings import Settings
+
+_log = logging.getLogger("manli")
+_LEAST_PAIRS_TO_CALIBRATE = 100
+
+
+@dataclass(frozen=True)
+class Fold:
+    """Records with the parts to use for them, such as a scorer that has not seen them."""
+
+    records: Iterable[Record]
+    parts: Mapping[str, Part] = field(default_factory=dict)
+    links: LinkKind | None = None
+    """Which gold links to learn, if not the model's kind."""
+
+
+@dataclass(frozen=True)
+class _Featuriser:
+    """Travels to each worker, and builds its pipeline there."""
+
+    scoring: Scoring
+    resources: Resources
+    objects: Mapping[str, Any]
+    parser: Parser
+    links: LinkKind
+
+    @cached_property
+    def pipeline(self) -> Pipeline:
+        return Pipeline.build(self.scoring, self.resources, **self.objects)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        resources = Resources(self.resources.parts, self.resources.links, self.resources.encoder)
+        return type(self), (self.scoring, resources, self.objects, self.parser, self.links)
+
+    def examples(self, records: list[Record]) -> list[Example]:
+        return [self._example(record) for record in records]
+
+    def _example(self, record: Record) -> Example:
+        try:
+            if record.sure is None:
+                raise InputError("this pair has no gold links to learn from")
+            sides = self.parser.tokenize(record.source), self.parser.tokenize(record.target)
+            self.parser.limits.check_pair(*map(len, sides))
+            pair = Pair(*self.parser.parse_many(sides))
+            return make_example(self.pipeline, pair, record.links(self.links))
+        except (InputError, ConflictError) as error:
+            raise type(error)(f"{record.place or f'pair {record.id}'}: {error}") from None
+
+
+def fit(
+    model: Model,
+    folds: Iterable[Fold],
+    settings: Settings | None = None,
+    *,
+    pointer: bool = False,
+    dev: Iterable[Fold] = (),
+    parser: Parser | None = None,
+    encoder: str | None = None,
+    jobs: int | None = 1,
+    scheduler: str | None = None,
+    objects: Mapping[str, Any] | None = None,
+) -> Model:
+    """Train the model's scoring, or its pointer scoring, on from the weights that it has.
+
+    Confidences are calibrated on `dev` if that is large enough, and else on the training pairs.
+    `objects` are the plugins that have no name to look up, as `Pipeline.build` takes them.
+    """
+    settings, parser = settings or Settings(), parser or Parser()
+    scoring = model.scoring_for(pointer)
+    parsed_here = False
+
+    def examples_of(some: Iterable[Fold]) -> Iterator[Example]:
+        nonlocal parsed_here
+        for fold in some:
+            records = list(fold.records)
+            parsed_here |= not all(isinstance(record.source, Text) for record in records)
+            resources = Resources({**model.parts, **fold.parts}, model.links, encoder)
+            maker = _Featuriser(
+                scoring, resources, objects or {}, parser, fold.links or model.links
+            )
+            _log.info("computing the features of %s pairs", f"{len(records):,}")
+            yield from ordered_map(
+                _Featuriser.examples, maker, records, jobs=jobs, scheduler=scheduler
+            )
+
+    examples, held_out = list(examples_of(folds)), list(examples_of(dev))
+    if not any(example.gold.any() for example in examples):
+        raise InputError("the training pairs have no links to learn from")
+    replaced = sum(not example.is_expressible for example in examples)
+    _log.info(
+        "%d of %d gold alignments (%.1f%%) cannot be expressed by the candidates and constraints; "
+        "training uses the closest valid ones",
+        *(replaced, len(examples), 100 * replaced / len(examples)),
+    )
+    if held_out and scoring.weights:
+        _log.info("before training: %s", _summary(held_out, scoring.weights))
+    weights = scoring.weights
+    epochs = perceptron(examples, weights, settings, jobs=jobs, scheduler=scheduler)
+    for number, (weights, mistakes) in enumerate(epochs, 1):
+        scores = f", {_summary(held_out, weights)}" if held_out else ""
+        _log.info("epoch %d of %d: %d updates%s", number, settings.epochs, mistakes, scores)
+    weights = {name: rounded for name, value in weights.items() if (rounded := round(value, 5))}
+    enough = len(held_out) >= _LEAST_PAIRS_TO_CALIBRATE
+    calibration = calibrate(held_out if enough else [*examples, *held_out], weights)
+    trained = replace(scoring, weights=weights, calibration=calibration)
+    account = {**asdict(settings), "pairs": len(examples), "gold_replaced": replaced}
+    about = {
+        **model.about,
+        "manli": manli.__version__,
+        "wordnet": wordnet.VERSION,
+        "parser": parser.version if parsed_here else model.about.get("parser", "given parses"),
+        "pointer_training" if pointer else "training": account,
+    }
+    if pointer:
+        return replace(model, pointer_scoring=trained, about=about)
+    return replace(model, scoring=trained, about=about)
+
+
+def _summary(examples: Sequence[Example], weights: Mapping[str, float]) -> str:
+    scores = assess(examples, weights)
+    return f"dev F1 {scores.f1:.1f}, exact {scores.exact:.1f}"
+
+
+def train(
+    records: Iterable[Record],
+    *,
+    init: str | os.PathLike[str] | Model | None = None,
+    dev: Iterable[Record] | None = None,
+    links: LinkKind | None = None,
+    constraints: str | Iterable[Any] | None = None,
+    features: Iterable[Any] = (),
+    proposers: Iterable[Any] = (),
+    max_phrase: int | None = None,
+    settings: Settings | None = None,
+    parser: str | os.PathLike[str] | None = None,
+    encoder: str | os.PathLike[str] | None = None,
+    limits: Limits | None = None,
+    jobs: int | None = 1,
+    scheduler: str | None = None,
+) -> Model:
+    """Train a model with the `classic` features, or adapt the model `init`.
+
+    `constraints` replace the model's own; `features` and `proposers` add to its own.
+    """
+    model = (
+        Model(Scoring(constraints=("modifier", "lineage"))) if init is None else Model.load(init)
+    )
+    scoring = model.scoring_for(None)
+    objects: dict[str, list[Any]] = {}
+    names: dict[str, Any] = {}
+    for kind, given in (("features", features), ("proposers", proposers)):
+        objects[kind] = plugins.as_list(given)
+        both = (*getattr(scoring, kind), *plugins.names_of(objects[kind]))
+        names[kind] = tuple(dict.fromkeys(both))
+    if constraints is not None:
+        objects["constraints"] = plugins.as_list(constraints)
+        names["constraints"] = plugins.names_of(objects["constraints"])
+    scoring = replace(scoring, **names, max_phrase=max_phrase or scoring.max_phrase)
+    model = replace(model, links=links or model.links)
+    if model.pointer_default:
+        model = replace(model, pointer_scoring=scoring)
+    else:
+        model = replace(model, scoring=scoring)
+    return fit(
+        model,
+        [Fold(records)],
+        settings,
+        pointer=model.pointer_default,
+        dev=[] if dev is None else [Fold(dev)],
+        parser=Parser(parser, limits),
+        encoder=os.fspath(encoder) if encoder else None,
+        jobs=jobs,
+        scheduler=scheduler,
+        objects=objects,
+    )
