@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import zip_longest
 
 from manli.errors import InputError
-from manli.formats.rows import tokens_of
-from manli.records import Record
+from manli.formats.link_files import has_no_texts
+from manli.formats.pairing import check_same_tokens, in_step
+from manli.formats.rows import row_error
+from manli.records import LinkKind, Record
 
 
 def majority(annotators: Iterable[Iterable[Record]]) -> Iterator[Record]:
@@ -15,30 +16,23 @@ def majority(annotators: Iterable[Iterable[Record]]) -> Iterator[Record]:
 
     A link is sure when most mark it sure, and otherwise possible when most mark it either way.
     """
-    for number, records in enumerate(zip_longest(*annotators)):
-        if None in records:
-            longer = next(record for record in records if record is not None)
-            raise InputError(
-                f"{longer.place}: another annotator's file ends after {number:,} pairs"
-            )
-        yield merge(records)
+    streams = list(annotators)
+    return map(merge, in_step(streams, [f"annotator {k + 1}" for k in range(len(streams))]))
 
 
 def merge(records: Sequence[Record]) -> Record:
     first = records[0]
     for record in records:
-        if record.sure is None:
-            raise InputError(f"{record.place}: there are no links to merge")
-        if _lengths(record) != _lengths(first):
-            raise InputError(f"{record.place}: the tokens differ from those of {first.place}")
-    sure, either = (
-        Counter(link for record in records for link in record.links(kind))
-        for kind in ("sure", "possible")
-    )
-    agreed = frozenset(link for link, votes in sure.items() if 2 * votes > len(records))
-    marked = frozenset(link for link, votes in either.items() if 2 * votes > len(records))
-    return replace(first, sure=agreed, possible=marked - agreed)
+        try:
+            if record.sure is None:
+                raise InputError("there are no links to merge")
+            if not has_no_texts(record) and not has_no_texts(first):
+                check_same_tokens(record, first)
+        except InputError as error:
+            raise row_error(error, record.place, first.id) from None
 
+    def agreed(kind: LinkKind) -> frozenset:
+        votes = Counter(link for record in records for link in record.links(kind))
+        return frozenset(link for link, count in votes.items() if 2 * count > len(records))
 
-def _lengths(record: Record) -> tuple[int, int]:
-    return len(tokens_of(record.source)), len(tokens_of(record.target))
+    return replace(first, sure=agreed("sure"), possible=agreed("possible") - agreed("sure"))

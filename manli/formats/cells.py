@@ -93,7 +93,8 @@ class Splitter:
             return True
         if len(texts) > 1 or len(values) != len(bare):
             # Two bare quotes on different lines must not swallow the rows between them.
-            whole = all(self._fits(text.split(self.delimiter)) for text in texts if text.strip())
+            widths = {text.count(self.delimiter) + 1 for text in texts if text.strip()}
+            whole = widths == {self.width}
             if not whole and self._fits(values):
                 return True
             return None if self.quoted and self._fits(values) else False

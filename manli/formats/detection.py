@@ -6,6 +6,7 @@ from manli.errors import InputError
 from manli.formats import giza, ists
 from manli.formats.inputs import Input
 from manli.formats.layout import fitness
+from manli.formats.link_files import NAACL_LINE
 from manli.formats.links import is_pharaoh
 from manli.formats.plain import BARS
 
@@ -13,7 +14,6 @@ _JSON = re.compile(r'\s*(\[\s*)*(\{\s*("[^"\n]*"\s*:|\})|\[\s*("[^\n]*"\s*[,\]]|
 _XML = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|entailment-corpus|[\w:-]+[^<>]*>\s*<pair\b)", re.I)
 _CONLLU = re.compile(r"[0-9]+([-.][0-9]+)?(\t[^\t]*){5}\t([0-9]+|_)(\t[^\t]*){3}")
 _MULTIMWA = re.compile(r"[^\t]*\t[^\t]*\t[^\t]*\t[^\t]*\t[^\t]*\t\d+\t\d+\t(\d+-\d+ ?)*(\t|$)")
-_NAACL = re.compile(r"\s*\d+\s+\d+\s+\d+(\s+[SPsp])?(\s+[\d.]+)?\s*")
 _BY_SUFFIX = {
     ".json": "json",
     ".jsonl": "jsonl",
@@ -26,13 +26,11 @@ _BY_SUFFIX = {
 }
 
 
-def detect(file: Input) -> str:
+def detect(file: Input, need_texts: bool) -> str:
     """The name of the format of a file of pairs or of links."""
     texts = [line.text for line in file.sample() if not line.blank][:100]
     if not texts:
-        return (
-            "pharaoh" if file.head and not file.long and file.suffix not in _BY_SUFFIX else "bars"
-        )
+        return "bars" if need_texts or file.suffix in _BY_SUFFIX else "pharaoh"
 
     def most(pattern: re.Pattern[str]) -> bool:
         return 2 * sum(bool(pattern.match(text)) for text in texts) > len(texts)
@@ -46,18 +44,32 @@ def detect(file: Input) -> str:
     named_json = _BY_SUFFIX.get(file.suffix) in ("json", "jsonl")
     if (named_json or _JSON.match(file.head) or most(_JSON)) and (kind := _json_kind(texts)):
         return kind
-    if is_conllu(file):
+    if _is_conllu(file):
         return "conllu"
     if most(_MULTIMWA) and "N/A" in texts[0]:
         return "multimwa"
     if 2 * sum(map(is_pharaoh, texts)) > len(texts) or all(map(is_pharaoh, texts[:1] + texts[2:])):
         return "pharaoh"
-    if 2 * sum(bool(_NAACL.fullmatch(text)) for text in texts) > len(texts):
+    if 2 * sum(bool(NAACL_LINE.fullmatch(text)) for text in texts) > len(texts):
         return "naacl"
     return _delimited_kind(file, texts)
 
 
-def is_conllu(file: Input) -> bool:
+def detect_side(file: Input) -> str:
+    """The name of the format of one of two parallel files."""
+    if _is_conllu(file):
+        return "conllu"
+    texts = [line.text for line in file.sample() if not line.blank]
+    structured = _JSON.match(file.head) or _XML.match(file.head) or giza.COMMENT.match(file.head)
+    if structured or 2 * sum(BARS in text for text in texts) > len(texts):
+        raise InputError(
+            f"{file.name} seems to hold whole pairs; leave out --target, "
+            "or give --input-format lines if each line is one text"
+        )
+    return "lines"
+
+
+def _is_conllu(file: Input) -> bool:
     texts = [line.text for line in file.sample() if not line.blank and line.text[0] != "#"][:20]
     shaped = sum(bool(_CONLLU.fullmatch(text.rstrip())) for text in texts)
     return file.suffix == ".conllu" or 2 * shaped > len(texts)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from itertools import product
 from typing import Any
@@ -22,6 +21,7 @@ from manli.formats.rows import (
     each_line,
     excerpt,
     filled,
+    locate,
     row_error,
     tokens_of,
 )
@@ -182,16 +182,9 @@ def _record(value: Any, file: Input) -> Record:
 
 
 def _located(string: Any, given: str | Tokens) -> Tokens:
-    """The tokens at their places in `string`, or joined by spaces if it does not hold them."""
-    tokens, offsets, end = tokens_of(given), [], 0
-    if not isinstance(string, str):
-        return tokens
-    for token in tokens.tokens:
-        if (start := string.find(token, end)) < 0:
-            return tokens
-        end = start + len(token)
-        offsets.append((start, end))
-    return replace(tokens, string=string, offsets=tuple(offsets))
+    tokens = tokens_of(given)
+    found = locate(tokens.tokens, string) if isinstance(string, str) else None
+    return tokens if found is None else found
 
 
 def _is_spans(value: Any) -> bool:

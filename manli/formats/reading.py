@@ -1,53 +1,170 @@
 """The way in: from paths to records, whatever the format."""
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+import os
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
+from itertools import chain, repeat
 from typing import Any
 
-from manli.errors import unknown_name
+from manli.errors import InputError, UsageError, unknown_name
 from manli.files import PathLike
-from manli.formats import giza, ists, json_records, plain, rte_xml, tables
-from manli.formats.detection import detect
+from manli.formats import conllu, giza, ists, json_records, link_files, plain, rte_xml, tables
+from manli.formats.detection import detect, detect_side
 from manli.formats.inputs import Input, open_input
 from manli.formats.options import ReadOptions
+from manli.formats.pairing import in_step, join_links, join_sides
 from manli.formats.rows import Row, RowError, tokens_of
 from manli.records import Record
 
-READERS: dict[str, Callable[[Input], Iterator[Row]]] = {
+Reader = Callable[[Input], Iterator[Row]]
+
+PAIR_READERS: dict[str, Reader] = {
     "bars": plain.read_bars,
     "tsv": tables.read_tsv,
     "csv": tables.read_csv,
     "json": json_records.read_json,
     "jsonl": json_records.read_jsonl,
-    "jacana": json_records.read_json,
     "xml": rte_xml.read_xml,
+    "jacana": json_records.read_json,
     "msr": giza.read_msr,
     "giza": giza.read_giza,
     "multimwa": tables.read_multimwa,
     "ists": ists.read_ists,
 }
+SIDE_READERS: dict[str, Reader] = {"lines": plain.read_side, "conllu": conllu.read_side}
+LINK_READERS: dict[str, Reader] = {
+    "pharaoh": link_files.read_pharaoh,
+    "naacl": link_files.read_naacl,
+}
+FORMATS = (*PAIR_READERS, *SIDE_READERS, *LINK_READERS)
+
+_COUNTED_FROM_ONE = ("msr", "giza", "ists", "naacl")
+_ENOUGH_LINKS_TO_DOUBT = 5
 
 
-def read_records(path: PathLike, **options: Any) -> Iterator[Record]:
-    for row in read_rows(path, **options):
-        if isinstance(row, RowError):
-            raise row
-        yield row
+def read_records(
+    path: PathLike,
+    *,
+    format: str | None = None,
+    target: PathLike | None = None,
+    gold: PathLike | None = None,
+    **options: Any,
+) -> Iterator[Record]:
+    """Yield the pairs of a file lazily, and raise InputError at the first bad one.
+
+    `path` may be ``-`` for standard input. `target` is the second of two parallel files, and
+    `gold` a file of links for the pairs. The `options` are the fields of ReadOptions.
+    """
+    with closing(read_rows(path, ReadOptions(**options), format, target, gold)) as rows:
+        yield from map(checked, rows)
 
 
-def read_rows(path: PathLike, *, format: str | None = None, **options: Any) -> Iterator[Row]:
-    settings = ReadOptions(**options)
+def checked(row: Row) -> Record:
+    if isinstance(row, RowError):
+        raise row
+    return row
+
+
+def read_rows(
+    path: PathLike,
+    options: ReadOptions,
+    format: str | None = None,
+    target: PathLike | None = None,
+    gold: PathLike | None = None,
+    *,
+    need_texts: bool = True,
+) -> Generator[Row, None, None]:
+    """Yield each pair, or the error that stands in its place."""
+    if [path, target, gold].count("-") > 1:
+        raise UsageError("only one file can come from standard input")
     with ExitStack() as stack:
-        file = stack.enter_context(open_input(path, settings))
-        name = format or detect(file)
-        if name not in READERS:
-            raise unknown_name("input format", name, READERS)
-        for number, row in enumerate(READERS[name](file), 1):
+        if target is None:
+            own = options if gold is None else replace(options, one_based=False)
+            pairs = stack.enter_context(open_pairs(path, own, format, need_texts=need_texts))
+            rows, name = pairs.rows, pairs.file.name
+        else:
+            rows, name = _parallel(stack, path, target, options, format)
+        if gold is not None:
+            unnamed = ReadOptions(one_based=options.one_based, limits=options.limits)
+            links = stack.enter_context(open_pairs(gold, unnamed))
+            rows = (join_links(*two, links.base) for two in beside(rows, name, links))
+        for number, row in enumerate(rows, 1):
             if isinstance(row, RowError):
                 row.id = row.id or str(number)
-            else:
-                row = replace(row, id=row.id or str(number))
-                if settings.tokenized:
-                    row = replace(row, source=tokens_of(row.source), target=tokens_of(row.target))
+            elif options.tokenized and row.sure is None:
+                source, other = tokens_of(row.source), tokens_of(row.target)
+                row = replace(row, id=row.id or str(number), source=source, target=other)
+            elif not row.id:
+                row = replace(row, id=str(number))
             yield row
+
+
+class PairFile:
+    """An open file of pairs or of links, and its format."""
+
+    def __init__(self, file: Input, format: str) -> None:
+        self.file, self.format = file, format
+        self.base = None if format in _COUNTED_FROM_ONE else int(file.options.one_based)
+        self.rows: Iterator[Row] = (PAIR_READERS | LINK_READERS)[format](file)
+        if self.base == 0:
+            self.rows = self._doubting_base(self.rows)
+
+    def _doubting_base(self, rows: Iterable[Row]) -> Iterator[Row]:
+        # Links that count from 1 can all be in range, and a file may have no texts to check.
+        links, has_zero = 0, False
+        for row in rows:
+            if not has_zero and isinstance(row, Record):
+                links += len(found := row.links("possible"))
+                has_zero = any(0 in link for link in found)
+            yield row
+        if links >= _ENOUGH_LINKS_TO_DOUBT and not has_zero:
+            self.file.warn("no link uses position 0; if the links count from 1, give --one-based")
+
+
+@contextmanager
+def open_pairs(
+    path: PathLike, options: ReadOptions, format: str | None = None, *, need_texts: bool = False
+) -> Iterator[PairFile]:
+    if format is not None and format not in FORMATS:
+        raise unknown_name("input format", format, FORMATS)
+    with open_input(path, options) as file:
+        name = format or detect(file, need_texts)
+        if name in SIDE_READERS:
+            raise InputError(f"{file.name} holds one side of each pair; give the other as --target")
+        if name in LINK_READERS and need_texts:
+            raise InputError(f"{file.name} holds links and no texts; give it as --gold beside them")
+        yield PairFile(file, name)
+
+
+def beside(rows: Iterable[Row], name: str, links: PairFile) -> Iterator[tuple[Row, ...]]:
+    """Each of `rows` with the row of `links` for the same pair."""
+    if links.format != "naacl":
+        yield from in_step([rows, links.rows], [name, links.file.name])
+        return
+    # That format cannot show pairs without links at its end.
+    nothing = Record("", "", "", frozenset(), place=links.file.name)
+    yield from zip(rows, chain(links.rows, repeat(nothing)), strict=False)
+    if extra := next(links.rows, None):
+        raise InputError(f"unequal numbers of pairs: {name} ends before {checked(extra).place}")
+
+
+def _parallel(
+    stack: ExitStack, source: PathLike, target: PathLike, options: ReadOptions, format: str | None
+) -> tuple[Iterator[Row], str]:
+    if format is not None and format not in SIDE_READERS:
+        raise unknown_name("format of parallel files", format, SIDE_READERS)
+
+    def opened() -> tuple[list[Input], list[str]]:
+        files = [stack.enter_context(open_input(path, options)) for path in (source, target)]
+        return files, [format or detect_side(file) for file in files]
+
+    files, kinds = opened()
+    names, unit = [file.name for file in files], "sentences" if "conllu" in kinds else "lines"
+    # A missing line shifts all that follow it, so count first where a file can be read twice.
+    if unit == "lines" and "-" not in (source, target) and all(map(os.path.isfile, names)):
+        for _ in in_step([file.lines() for file in files], names, "lines (blank ones count)"):
+            pass
+        files, kinds = opened()
+    sides = [SIDE_READERS[kind](file) for file, kind in zip(files, kinds, strict=True)]
+    return (join_sides(*two) for two in in_step(sides, names, unit)), names[0]

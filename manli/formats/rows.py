@@ -90,6 +90,17 @@ def tokens_of(side: str | Tokens) -> Tokens:
     return Tokens.split(side) if isinstance(side, str) else side
 
 
+def locate(tokens: Sequence[str], string: str) -> Tokens | None:
+    """The tokens at their places in `string`, or None if it does not hold them in order."""
+    offsets, end = [], 0
+    for token in tokens:
+        if (start := string.find(token, end)) < 0:
+            return None
+        end = start + len(token)
+        offsets.append((start, end))
+    return Tokens(string, tuple(tokens), tuple(offsets))
+
+
 def excerpt(value: object) -> str:
     """A value as it can stand in a one-line message."""
     shown = repr(value)

@@ -1,0 +1,113 @@
+"""Universal Dependencies trees in the conventions of spaCy's English pipelines.
+
+The constraints and the shipped weights assume those: a preposition heads its object, a copula
+its clause, and a conjunction hangs from the conjunct before it. A tree that already follows
+them is left as it is.
+"""
+
+from collections import defaultdict
+
+from manli.text import ROOT
+
+_RENAMED = {
+    "obj": "dobj",
+    "iobj": "dative",
+    "nsubj:pass": "nsubjpass",
+    "csubj:pass": "csubjpass",
+    "aux:pass": "auxpass",
+    "nmod:poss": "poss",
+    "acl:relcl": "relcl",
+    "compound:prt": "prt",
+    "det:predet": "predet",
+    "cc:preconj": "preconj",
+    "obl": "npadvmod",
+    "flat": "compound",
+    "discourse": "intj",
+}
+_OF_THE_CLAUSE = {
+    *("nsubj", "csubj", "aux", "mark", "advcl", "punct", "expl", "cc", "parataxis", "discourse"),
+}
+_PREPOSITIONS = ("IN", "TO", "VBG", "VBN")
+
+
+def to_spacy_tree(
+    heads: list[int], relations: list[str], tags: list[str]
+) -> tuple[list[int], list[str]]:
+    tree = _Tree(heads, relations, tags)
+    for change in (tree.lift_copula, tree.head_name_by_last, tree.chain_conjuncts):
+        for token in range(len(heads)):
+            change(token)
+    for token in range(len(heads)):
+        tree.lift_prepositions(token)
+    return tree.heads, [tree.spacy_relation(token) for token in range(len(heads))]
+
+
+class _Tree:
+    def __init__(self, heads: list[int], relations: list[str], tags: list[str]) -> None:
+        self.heads, self.relations, self.tags = list(heads), list(relations), tags
+        self._children: defaultdict[int, set[int]] = defaultdict(set)
+        for token, head in enumerate(heads):
+            self._children[head].add(token)
+
+    def kind(self, token: int) -> str:
+        return self.relations[token].partition(":")[0]
+
+    def children(self, token: int, *kinds: str) -> list[int]:
+        return sorted(k for k in self._children[token] if not kinds or self.kind(k) in kinds)
+
+    def attach(self, token: int, head: int, relation: str | None = None) -> None:
+        self._children[self.heads[token]].remove(token)
+        self._children[head].add(token)
+        self.heads[token] = head
+        self.relations[token] = relation or self.relations[token]
+
+    def lift(self, child: int, below: str, relation: str | None = None) -> None:
+        """Put a token in its parent's place, and the parent under it with the relation `below`."""
+        parent = self.heads[child]
+        self.attach(child, self.heads[parent], relation or self.relations[parent])
+        self.attach(parent, child, below)
+
+    def lift_copula(self, token: int) -> None:
+        for copula in self.children(token, "cop")[-1:]:
+            self.lift(copula, "acomp" if self.tags[token].startswith("JJ") else "attr")
+            for child in self.children(token):
+                is_clause = self.kind(child) == "conj" and self._is_clause(child)
+                stands_before = self.kind(child) in ("obl", "advmod") and child < copula
+                is_negation = self.kind(child) == "advmod" and child == copula + 1 < token - 1
+                if self.kind(child) in _OF_THE_CLAUSE or is_clause or stands_before or is_negation:
+                    self.attach(child, copula)
+
+    def _is_clause(self, token: int) -> bool:
+        return self.tags[token].startswith("VB") or bool(self.children(token, "cop", "nsubj"))
+
+    def head_name_by_last(self, token: int) -> None:
+        for last in [part for part in self.children(token, "flat") if part > token][-1:]:
+            self.lift(last, "compound")
+            for child in self.children(token):
+                self.attach(child, last, "compound" if self.kind(child) == "flat" else None)
+
+    def chain_conjuncts(self, token: int) -> None:
+        if self.kind(token) == "conj" and self.heads[token] != ROOT:
+            earlier = [other for other in self.children(self.heads[token], "conj") if other < token]
+            while earlier:
+                self.attach(token, earlier[-1])
+                earlier = [other for other in self.children(earlier[-1], "conj") if other < token]
+            for child in self.children(token, "cc", "punct"):
+                if child < token and (self.kind(child) == "cc" or self.tags[child] in ",:"):
+                    self.attach(child, self.heads[token])
+
+    def lift_prepositions(self, token: int) -> None:
+        is_gerund = self.tags[token] == "VBG" and not self.children(token, "nsubj", "aux")
+        relation = {"obl:agent": "agent", "conj": "conj"}.get(self.relations[token], "prep")
+        for child in self.children(token, "case", "mark" if is_gerund else "case"):
+            if self.tags[child] in _PREPOSITIONS:
+                self.lift(child, "pcomp" if self.kind(child) == "mark" else "pobj", relation)
+                relation = "prep"
+
+    def spacy_relation(self, token: int) -> str:
+        if self.heads[token] == ROOT:
+            return "ROOT"
+        if self.kind(token) == "mark" and self.tags[token] == "TO":
+            return "aux"
+        kind = self.kind(token) if self.kind(token) not in ("_", "") else "dep"
+        return _RENAMED.get(self.relations[token]) or _RENAMED.get(kind, kind)
