@@ -1,0 +1,43 @@
+"""Fetch the parser and the encoder now, so that later runs need no network."""
+
+import argparse
+from pathlib import Path
+
+from manli.errors import ResourceError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--only",
+        choices=list(_FETCHERS),
+        help="fetch one of them; the classic model needs only the parser",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    """Print each folder, which --parser or --encoder can name on a machine with no network."""
+    failures = []
+    for name in [args.only] if args.only else _FETCHERS:
+        try:
+            print(f"{name}: {_FETCHERS[name]()}", flush=True)
+        except ResourceError as error:
+            failures.append(str(error))
+    if failures:
+        raise ResourceError("; also ".join(failures))
+    return 0
+
+
+def _parser() -> Path:
+    from manli.parsing.provision import fetch_parser
+
+    return fetch_parser()
+
+
+def _encoder() -> Path:
+    from manli.scorer.encoder import load_encoder
+
+    # Loading it also mends a damaged copy.
+    return load_encoder().folder
+
+
+_FETCHERS = {"parser": _parser, "encoder": _encoder}

@@ -1,0 +1,11 @@
+"""The functions behind the installed ``manli-*`` scripts."""
+
+from functools import partial
+
+from manli.cli.running import run_command
+
+convert = partial(run_command, "convert")
+decode = partial(run_command, "decode")
+evaluate = partial(run_command, "eval")
+fetch = partial(run_command, "fetch")
+train = partial(run_command, "train")
