@@ -1,0 +1,34 @@
+"""Which words of a hypothesis its premise backs. A link alone is not enough."""
+
+from manli.rte.comparison import Comparison
+
+_TRUSTED = 0.5
+
+
+def supporting_tokens(pair: Comparison) -> dict[int, list[int]]:
+    """For each hypothesis token that asserts something: the premise tokens that back it."""
+    premise, hypothesis = pair.premise, pair.hypothesis
+    found = {j: _for_word(pair, j) for j in hypothesis.content}
+    for claim in hypothesis.quantities:
+        tokens = range(*claim.span)
+        linked = {i for j in tokens for i in pair.linked[j]}
+        facts = [range(*fact.span) for fact in premise.quantities if claim.allows(fact)]
+        best = max(facts, key=lambda fact: len(linked.intersection(fact)), default=())
+        # "40" inside a token such as "40-year".
+        spelled = [i for i in sorted(linked) if pair.tables["in_compound"][i, tokens[0]]]
+        found |= dict.fromkeys(tokens, list(best) or spelled)
+    for word in hypothesis.negators:
+        denied = [(i, j) for j in hypothesis.scope(word) for i in pair.partners[j]]
+        found[word] = [premise.negated[i] for i, _ in denied if i in premise.negated]
+        found[word] += [i for i, j in denied if pair.opposed(i, j)]
+        found[word] += [i for i in pair.linked[word] if i in premise.negators]
+    return found
+
+
+def _for_word(pair: Comparison, j: int) -> list[int]:
+    partners = pair.partners[j]
+    if alike := [i for i in partners if pair.alike(i, j)]:
+        return alike
+    if j in pair.hypothesis.names:
+        return [i for i in pair.premise.content if pair.alike(i, j)][:1]
+    return partners if pair.confidence[j] >= _TRUSTED else []
