@@ -23,7 +23,9 @@ class Alteration(NamedTuple):
 
 def names_in(text: Text) -> list[Span]:
     """The characters of each run of capitalised proper nouns."""
-    runs = groupby(range(len(text)), lambda k: text.classes[k] == "PROPN" and text.tokens[k][0].isupper())
+    runs = groupby(
+        range(len(text)), lambda k: text.classes[k] == "PROPN" and text.tokens[k][0].isupper()
+    )
     tokens = [list(run) for is_name, run in runs if is_name]
     return [text.chars((run[0], run[-1] + 1)) for run in tokens]
 

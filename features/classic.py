@@ -1,12 +1,22 @@
 """The `classic` feature set: strings, WordNet and syntax, weighed apart for each kind of pair."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 
 import numpy as np
 
 from manli.candidates import Candidates
-from manli.columns import Block, ByLink, ByPhrasePair, ByToken, Columns, Grouped, Indicators
+from manli.columns import (
+    Block,
+    ByLink,
+    ByPhrase,
+    ByPhrasePair,
+    ByToken,
+    Columns,
+    Grouped,
+    Indicators,
+    for_short_edits,
+)
 from manli.features.lexical import phrase_matches
 from manli.features.phrases import KINDS, Phrases, equal_phrases
 from manli.features.roles import FUNCTION_WORDS, ROLES, function_word_numbers, role_numbers
@@ -47,9 +57,21 @@ _SIDES = ("source", "target")
 _MEMBER_NAMES = _names("phrase holds {} {}", _SIDES, CLASSES)
 _MEMBER_MATCH_NAMES = _names("phrase holds {} matched {}", _SIDES, ("function word", "word"))
 _WHOLE_NAMES = ("EQ phrase", "WordNet phrase", "acronym", "compound")
+_KIND_PAIRS = Indicators(
+    _names("phrase: {} with {}", KINDS, KINDS), np.arange(len(KINDS) ** 2)[None]
+)
+_SIZE_PAIRS = Indicators(
+    ("phrase", *_names("phrase sizes {} by {}", _SIZES, _SIZES)),
+    np.array([[0] * len(_SIZES) ** 2, range(1, 1 + len(_SIZES) ** 2)]),
+)
+_PHRASE_NAMES = _names("{} phrase: {}", _SIDES, (*KINDS, "no constituent", "constituent"))
 
 
-def classic_features(candidates: Candidates) -> Iterator[Block]:
+def classic_features(candidates: Candidates) -> Iterable[Block]:
+    return for_short_edits(_blocks(candidates), candidates)
+
+
+def _blocks(candidates: Candidates) -> Iterator[Block]:
     pair = candidates.pair
     source, target = pair.once(pair_words)
     n, m = pair.shape
@@ -82,24 +104,12 @@ def classic_features(candidates: Candidates) -> Iterator[Block]:
 
 
 def _shape_blocks(candidates: Candidates, phrases: Phrases) -> Iterator[Block]:
-    from manli.columns import ByPhrase
-
     side = np.arange(len(phrases.sizes)) >= phrases.split
     yield ByPhrasePair(_KIND_PAIRS, candidates, *phrases.sides(phrases.kinds), len(KINDS))
     sizes = np.minimum(phrases.sizes, len(_SIZES)) - 1
     yield ByPhrasePair(_SIZE_PAIRS, candidates, *phrases.sides(sizes), len(_SIZES))
     slots = np.array([phrases.kinds, len(KINDS) + phrases.constituent]) + side * (len(KINDS) + 2)
     yield ByPhrase(Indicators(_PHRASE_NAMES, slots), candidates)
-
-
-_KIND_PAIRS = Indicators(
-    _names("phrase: {} with {}", KINDS, KINDS), np.arange(len(KINDS) ** 2)[None]
-)
-_SIZE_PAIRS = Indicators(
-    ("phrase", *_names("phrase sizes {} by {}", _SIZES, _SIZES)),
-    np.array([[0] * len(_SIZES) ** 2, range(1, 1 + len(_SIZES) ** 2)]),
-)
-_PHRASE_NAMES = _names("{} phrase: {}", _SIDES, (*KINDS, "no constituent", "constituent"))
 
 
 def _groups(tables: np.ndarray, source: Words, target: Words) -> np.ndarray:

@@ -41,33 +41,43 @@ class Candidates:
 
     The `gaps` come first: a DEL for each source token, then an INS for each target token. The EQ
     and SUB candidates, called boxes, follow: first the grid of all phrase pairs up to `max_phrase`
-    tokens a side, then the other distinct `boxes` given.
+    tokens a side (or up to `grid`, if that is given), then the other distinct `boxes`.
 
     A box is a row of `source_phrases` with a row of `target_phrases`. Values are computed per
     phrase and spread over the boxes by `pairwise`, so that the grid needs no index of its own.
     """
 
-    def __init__(self, pair: Pair, boxes: np.ndarray | None = None, max_phrase: int = 0) -> None:
+    def __init__(
+        self,
+        pair: Pair,
+        boxes: np.ndarray | None = None,
+        max_phrase: int = 0,
+        *,
+        grid: int | None = None,
+    ) -> None:
         n, m = pair.shape
         self.pair = pair
         self.gaps = n + m
         self.max_phrase = max_phrase
-        self.source_phrases = _phrases_up_to(n, min(max_phrase, n))
-        self.target_phrases = _phrases_up_to(m, min(max_phrase, m))
+        self._grid_size = max_phrase if grid is None else grid
+        self.source_phrases = _phrases_up_to(n, min(self._grid_size, n))
+        self.target_phrases = _phrases_up_to(m, min(self._grid_size, m))
         self._grid = len(self.source_phrases), len(self.target_phrases)
         self._grid_end = self.gaps + self._grid[0] * self._grid[1]
         self._extra_codes = self._extra_rows = self._extra_columns = np.zeros(0, dtype=np.intp)
+        self.overlong = self._extra_codes
+        """The boxes with more than `max_phrase` tokens on a side."""
         if boxes is not None and len(boxes):
             self._add(np.asarray(boxes, dtype=np.intp))
 
     def _add(self, boxes: np.ndarray) -> None:
-        boxes = boxes[~self._in_grid(boxes)]
+        boxes = boxes[_longer_side(boxes) > self._grid_size]
         self._extra_codes, first = np.unique(self._codes(boxes), return_index=True)
         self.source_phrases, self._extra_rows = _extend(self.source_phrases, boxes[first, :2])
         self.target_phrases, self._extra_columns = _extend(self.target_phrases, boxes[first, 2:])
-
-    def _in_grid(self, boxes: np.ndarray) -> np.ndarray:
-        return np.maximum(boxes[:, 1] - boxes[:, 0], boxes[:, 3] - boxes[:, 2]) <= self.max_phrase
+        self.overlong = self._grid_end + np.flatnonzero(
+            _longer_side(boxes[first]) > self.max_phrase
+        )
 
     def _codes(self, boxes: np.ndarray) -> np.ndarray:
         n, m = self.pair.shape
@@ -154,7 +164,7 @@ class Candidates:
         # Before the phrases of one size stand all the shorter ones.
         phrases = starts + shorter * self.pair.shape - shorter * (shorter - 1) // 2
         found = self.gaps + phrases[:, 0] * self._grid[1] + phrases[:, 1]
-        outside = shorter.max(axis=1) >= self.max_phrase
+        outside = shorter.max(axis=1) >= self._grid_size
         found[outside] = -1
         if len(self._extra_codes):
             codes = self._codes(boxes)
@@ -215,6 +225,10 @@ class Candidates:
             extra = source_values[self._extra_rows] + target_values[self._extra_columns]
             sums[self._grid_end :] = extra
         return sums
+
+
+def _longer_side(boxes: np.ndarray) -> np.ndarray:
+    return np.maximum(boxes[:, 1] - boxes[:, 0], boxes[:, 3] - boxes[:, 2])
 
 
 def _extend(phrases: np.ndarray, more: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -4,7 +4,7 @@ A table holds features of items, such as token pairs. A block of columns says wh
 candidate has. Scoring weighs the table first and spreads the one result over the candidates.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -92,6 +92,34 @@ class Grouped(Columns):
         rows = len(self.values)
         places = self.groups[items] * rows + np.arange(rows)[:, None]
         return np.bincount(places.ravel(), self.values[:, items].ravel(), len(self.names)) * 1.0
+
+
+@dataclass(frozen=True)
+class _Except:
+    block: Block
+    left_out: np.ndarray
+
+    @property
+    def names(self) -> Sequence[str]:
+        return self.block.names
+
+    def add_scores(self, weights: np.ndarray, scores: np.ndarray) -> None:
+        kept = scores[self.left_out]
+        self.block.add_scores(weights, scores)
+        scores[self.left_out] = kept
+
+    def total(self, chosen: np.ndarray) -> np.ndarray:
+        return self.block.total(chosen[~locate(self.left_out, chosen)[1]])
+
+
+def for_short_edits(blocks: Iterable[Block], candidates: Candidates) -> Iterable[Block]:
+    """Leave overlong edits to their proposer's features.
+
+    Evidence about words adds up over a clause to far more than it was trained to weigh.
+    """
+    if not len(candidates.overlong):
+        return blocks
+    return [_Except(block, candidates.overlong) for block in blocks]
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import hashlib
 import json
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -78,10 +78,10 @@ class Model:
             )
         return self.pointer_scoring
 
-    def save(self, path: str | os.PathLike[str], *, shared: bool = False) -> None:
+    def save(self, path: str | os.PathLike[str], *, shared: Collection[str] = ()) -> None:
         """Write a folder, which replaces an earlier model only once it is complete.
 
-        With `shared`, the parts go beside the folder, where other models can use them too.
+        The parts named in `shared` go beside the folder, where other models can use them too.
         """
         check_destination(path)
         manifest = {
@@ -90,7 +90,7 @@ class Model:
             "about": self.about,
             "parts": {
                 name: {
-                    "folder": f"../{name}" if shared else name,
+                    "folder": f"../{name}" if name in shared else name,
                     "sha256": {file: _digest(content) for file, content in sorted(part.items())},
                 }
                 for name, part in sorted(self.parts.items())
@@ -101,7 +101,7 @@ class Model:
         }
         with replace_folder(path) as folder:
             for name, part in self.parts.items():
-                home = (Path(path).parent if shared else folder) / name
+                home = (Path(path).parent if name in shared else folder) / name
                 home.mkdir(exist_ok=True)
                 for file, content in part.items():
                     (home / file).write_bytes(content)

@@ -76,7 +76,7 @@ class Pipeline:
             seeds = likely_links(pair, self.link_scores(pair))
             boxes.append(phrases_around(seeds, pair.shape, self.max_phrase))
         proposed = np.concatenate(boxes) if boxes else None
-        return Candidates(pair, proposed, 1 if narrow else self.max_phrase)
+        return Candidates(pair, proposed, self.max_phrase, grid=1 if narrow else None)
 
     def blocks(self, candidates: Candidates) -> list[Block]:
         blocks: list[Block] = []

@@ -18,6 +18,7 @@ _REPORTED = (
     "ists/STSint.testinput.headlines.wa",
     "ists/STSint.testinput.images.wa",
 )
+_HELD_OUT_EVERY = 4
 
 
 def _identity(record: Record) -> frozenset[str]:
@@ -41,6 +42,15 @@ class Corpora:
         self.folder = folder
         self.parser = Parser()
         self.read = cache(self._read)
+
+    @staticmethod
+    def seen(records: Sequence[Record]) -> list[Record]:
+        """The pairs that the first scorer trains on."""
+        return split(records, _HELD_OUT_EVERY)[0]
+
+    @staticmethod
+    def held_out(records: Sequence[Record]) -> list[Record]:
+        return split(records, _HELD_OUT_EVERY)[1]
 
     def _read(self, name: str) -> list[Record]:
         return list(read_records(self.folder / name))

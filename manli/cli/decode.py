@@ -95,7 +95,10 @@ def run(args: argparse.Namespace) -> int:
     path = _input_path(args)
     if args.output:
         check_not_input(args.output, [path, args.target, args.gold])
-    writers: dict[str, Writer] = {"text": write_text, "html": partial(_write_html, links=args.links)}
+    writers: dict[str, Writer] = {
+        "text": write_text,
+        "html": partial(_write_html, links=args.links),
+    }
     rows = _pair(args) if path is None else options.rows(path, args)
     with closing(_results(rows, args, explain=args.explain or name == "html")) as results:
         shown: Iterable[Row] = results
@@ -121,7 +124,9 @@ def _pair(args: argparse.Namespace) -> Iterator[Row]:
 
 def _count(path: str | None, args: argparse.Namespace) -> int | None:
     paths = [name for name in (path, args.target, args.gold) if name]
-    is_small = all(os.path.isfile(name) and os.path.getsize(name) < _COUNTED_BYTES for name in paths)
+    is_small = all(
+        os.path.isfile(name) and os.path.getsize(name) < _COUNTED_BYTES for name in paths
+    )
     if path and is_small and "-" not in paths:
         with suppress(ManliError):
             return sum(1 for _ in options.rows(path, args))

@@ -128,7 +128,9 @@ def rows(
     path: str, args: argparse.Namespace, *, need_texts: bool = True
 ) -> Generator[Row, None, None]:
     options = read_options(args)
-    return read_rows(path, options, args.input_format, args.target, args.gold, need_texts=need_texts)
+    return read_rows(
+        path, options, args.input_format, args.target, args.gold, need_texts=need_texts
+    )
 
 
 def records(path: str, args: argparse.Namespace) -> Iterator[Record]:

@@ -48,6 +48,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def run_command(name: str, arguments: Sequence[str] | None = None) -> int:
     program = f"manli-{name}"
+    # The process is ours, so spaCy may skip its slow import of torch.
+    os.environ.setdefault("MANLI_HIDE_TORCH", "1")
     try:
         with _terminable():
             module = import_module(f"manli.cli.{COMMANDS[name][0]}")

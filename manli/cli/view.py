@@ -64,7 +64,9 @@ def _in_reading_order(alignment: Alignment) -> list[Edit]:
     """In the source's order, each insertion just before the target's next aligned phrase."""
     starts: dict[int, tuple[int, int]] = {}
     following = len(alignment.source)
-    for edit in sorted((e for e in alignment.edits if e.target), key=lambda e: e.target or ())[::-1]:
+    for edit in sorted((e for e in alignment.edits if e.target), key=lambda e: e.target or ())[
+        ::-1
+    ]:
         following = edit.source[0] if edit.source else following
         starts[id(edit)] = following, (edit.target or (0, 0))[0]
     return sorted(alignment.edits, key=lambda e: starts.get(id(e)) or ((e.source or (0,))[0], 0))
@@ -93,7 +95,9 @@ def _reasons(edit: Edit) -> str:
 
 def _note(text: str, columns: int, indent: int) -> Iterator[tuple[str, str]]:
     first, later = " " * indent, " " * (indent + 2)
-    for line in textwrap.wrap(printable(text), columns, initial_indent=first, subsequent_indent=later):
+    for line in textwrap.wrap(
+        printable(text), columns, initial_indent=first, subsequent_indent=later
+    ):
         yield "note", line.replace("\xa0", " ")
 
 

@@ -68,7 +68,9 @@ def _words(lines: list[Line]) -> tuple[list[list[str]], list[bool]]:
             range_end, space_after_range = int(covered[2]), space
         elif cells[_ID] == str(number := len(words) + 1):
             words.append(cells)
-            spaces.append(space if number > range_end else number == range_end and space_after_range)
+            spaces.append(
+                space if number > range_end else number == range_end and space_after_range
+            )
         elif not _EMPTY_NODE.fullmatch(cells[_ID]):
             raise InputError(
                 f"line {line.number} has the id {excerpt(cells[_ID])} where {number} should be; "

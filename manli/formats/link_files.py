@@ -47,7 +47,9 @@ def read_naacl(file: Input) -> Iterator[Row]:
         if (i := int(match[2])) and (j := int(match[3])):
             (possible if match[4] in ("P", "p") else sure).add((i - 1, j - 1))
     for number in range(1, max(pairs, default=0) + 1):
-        yield replace(_record(*pairs.pop(number, (set(), set()))), place=f"{file.name}, pair {number}")
+        yield replace(
+            _record(*pairs.pop(number, (set(), set()))), place=f"{file.name}, pair {number}"
+        )
 
 
 def _record(sure: set[Link], possible: set[Link]) -> Record:

@@ -29,7 +29,7 @@ _BY_WORD = {
     "DET": {"WDT": "which what whatever whichever"},
     "PRON": {"WDT": "which", "WP": "who whom what", "DT": "this these those", "EX": "there"},
     "ADV": {"WRB": "when where why how"},
-    "PUNCT": {".": ". ! ?", ",": ",", "-LRB-": "( [", "-RRB-": ") ]", "``": "“ ‘", "''": '" ” \''},
+    "PUNCT": {".": ". ! ?", ",": ",", "-LRB-": "( [", "-RRB-": ") ]", "``": "“ ‘", "''": "\" ” '"},
 }
 # And the tags that features or the relation imply, the first that applies.
 _VERB_FORMS = {

@@ -77,7 +77,9 @@ def write_table(rows: Iterable[Row], stream: TextIO, delimiter: str) -> None:
                 raise InputError(f"{row.place}: one table cannot mix pairs with and without links")
             label = "" if row.label is None else str(row.label)
             cells = [row.id, *_texts(row), label, format_pharaoh(row.sure or (), row.possible)]
-        writer.writerow("'" + cell if FORMULA.match(cell) else cell for cell in cells[: len(header)])
+        writer.writerow(
+            "'" + cell if FORMULA.match(cell) else cell for cell in cells[: len(header)]
+        )
 
 
 class _UnixLines:

@@ -54,7 +54,9 @@ class Comparison:
         if i in self.premise.names and j in self.hypothesis.names:
             # WordNet finds Monday much like Tuesday, and by spelling Iran is nearly Iraq.
             kinds = ("synonym", "derivation", "in_multiword", "in_compound", "contained", "kin")
-            return max(tables[kind][i, j] for kind in kinds) > _LIKE or tables["spelling"][i, j] > 0.8
+            return (
+                max(tables[kind][i, j] for kind in kinds) > _LIKE or tables["spelling"][i, j] > 0.8
+            )
         return max(tables[kind][i, j] for kind in ("match", "hypernym", "hyponym", "kin")) > _LIKE
 
     def opposed(self, i: int, j: int) -> bool:

@@ -12,7 +12,21 @@ from manli.text import Span
 Kind = Literal["negation", "antonym", "number", "name", "role"]
 
 _SYMMETRIC = frozenset(
-    "meet marry wed divorce date join match equal resemble border face play fight".split()
+    [
+        "meet",
+        "marry",
+        "wed",
+        "divorce",
+        "date",
+        "join",
+        "match",
+        "equal",
+        "resemble",
+        "border",
+        "face",
+        "play",
+        "fight",
+    ]
 )
 _NEAR = 3
 
@@ -64,7 +78,8 @@ def _numbers(pair: Comparison) -> Iterator[Clash]:
         if agreeing and fits[rival] < max(agreeing) + 2:
             continue
         if not agreeing and any(
-            other.allows(rival) and _number_fit(pair, rival, other) >= fits[rival] for other in claims
+            other.allows(rival) and _number_fit(pair, rival, other) >= fits[rival]
+            for other in claims
         ):
             continue
         yield Clash("number", rival.span, claim.span)
@@ -101,9 +116,14 @@ def _roles(pair: Comparison) -> Iterator[Clash]:
             for one, other in combinations(sorted(claimed.keys() & stated.keys() - {"attr"}), 2):
                 swaps = [(stated[one], claimed[other]), (stated[other], claimed[one])]
                 kept = [(stated[one], claimed[one]), (stated[other], claimed[other])]
-                if all(_overlap(pair, *a) > _overlap(pair, *b) for a, b in zip(swaps, kept, strict=True)):
+                if all(
+                    _overlap(pair, *a) > _overlap(pair, *b)
+                    for a, b in zip(swaps, kept, strict=True)
+                ):
                     for fact, claim in kept:
-                        yield Clash("role", _run(fact, premise.names), _run(claim, hypothesis.names))
+                        yield Clash(
+                            "role", _run(fact, premise.names), _run(claim, hypothesis.names)
+                        )
 
 
 def _overlap(pair: Comparison, i: int, j: int) -> int:
@@ -204,7 +224,9 @@ def _negations(pair: Comparison) -> Iterator[Clash]:
     agreed_in_hypothesis = {hypothesis.negated[j] for _, j in agreed}
     for i, j in links:
         if i in premise.negators or premise.lemmas[i] in DENIALS:
-            agreed_in_premise.add(i if j in hypothesis.negators or hypothesis.lemmas[j] in DENIALS else -1)
+            agreed_in_premise.add(
+                i if j in hypothesis.negators or hypothesis.lemmas[j] in DENIALS else -1
+            )
             agreed_in_hypothesis.add(j)
     for i, j in sorted(links, key=lambda link: link[1] not in hypothesis.content):
         if (word := hypothesis.negated.get(j)) is not None and word not in agreed_in_hypothesis:

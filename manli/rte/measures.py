@@ -23,8 +23,34 @@ _CLASSES = {
 }
 _SUBSTITUTIONS = ("synonym", "hypernym", "hyponym", "derivation", "antonym", "similarity")
 _HEDGES = frozenset(
-    "may might could would should if whether perhaps possibly possible allegedly allege claim "
-    "accuse suspect plan hope want try seek propose expect intend consider threaten urge".split()
+    [
+        "may",
+        "might",
+        "could",
+        "would",
+        "should",
+        "if",
+        "whether",
+        "perhaps",
+        "possibly",
+        "possible",
+        "allegedly",
+        "allege",
+        "claim",
+        "accuse",
+        "suspect",
+        "plan",
+        "hope",
+        "want",
+        "try",
+        "seek",
+        "propose",
+        "expect",
+        "intend",
+        "consider",
+        "threaten",
+        "urge",
+    ]
 )
 _FARTHEST = 8
 
@@ -107,14 +133,18 @@ def _substitutions(pair: Comparison, backed: dict[int, list[int]]) -> Measures:
     yield "replaced_by_unrelated", sum(bool(pair.linked[j]) for j in unrelated)
     closeness = [tables["similarity"][spare, j].max(initial=0) for j in new]
     yield "least_similar_new_word", min(closeness, default=1)
-    yield "dropped_unrelated_words", math.log1p(
-        sum(not any(pair.alike(i, j) for j in hypothesis.content) for i in spare)
+    yield (
+        "dropped_unrelated_words",
+        math.log1p(sum(not any(pair.alike(i, j) for j in hypothesis.content) for i in spare)),
     )
     prepositions = [j for j, name in enumerate(hypothesis.text.classes) if name == "ADP"]
     yield "new_prepositions", sum(not same[:, j].any() for j in prepositions)
     links = set(pair.alignment.links)
     kept = [(i, j) for i, j in links if same[i, j]]
-    yield "coverage_bigrams", sum((i + 1, j + 1) in links for i, j in kept) / max(len(pair.linked) - 1, 1)
+    yield (
+        "coverage_bigrams",
+        sum((i + 1, j + 1) in links for i, j in kept) / max(len(pair.linked) - 1, 1),
+    )
 
 
 def _mismatches(pair: Comparison, backed: dict[int, list[int]]) -> Measures:
@@ -126,7 +156,9 @@ def _mismatches(pair: Comparison, backed: dict[int, list[int]]) -> Measures:
     yield "premise_negated", bool(premise.negators)
     yield "hypothesis_negated", bool(hypothesis.negators)
     yield "one_side_negated", bool(premise.negators) != bool(hypothesis.negators)
-    verbs = [i for j, tokens in backed.items() if hypothesis.text.classes[j] == "VERB" for i in tokens]
+    verbs = [
+        i for j, tokens in backed.items() if hypothesis.text.classes[j] == "VERB" for i in tokens
+    ]
     hedged = any(_hedged(premise, i) for i in verbs) and _HEDGES.isdisjoint(hypothesis.lemmas)
     yield "mismatch_modality", hedged
     yield "premise_hedged", not _HEDGES.isdisjoint(premise.lemmas)
@@ -136,7 +168,9 @@ def _mismatches(pair: Comparison, backed: dict[int, list[int]]) -> Measures:
             for role in {"agent", "patient"} & claimed.keys() & premise.roles[a].keys():
                 stated = premise.roles[a][role]
                 inside = {stated, *premise.text.descendants(stated)}
-                changed += all(inside.isdisjoint(backed.get(j, ())) for j in hypothesis.mention(claimed[role]))
+                changed += all(
+                    inside.isdisjoint(backed.get(j, ())) for j in hypothesis.mention(claimed[role])
+                )
     yield "mismatch_argument", min(changed, 2)
 
 

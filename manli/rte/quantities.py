@@ -70,7 +70,9 @@ def _spelled_out(forms: Sequence[str], start: int, value: float) -> tuple[float,
     total, end = 0.0, start + 1
     while end < len(forms):
         if scale := _SHORT_SCALES.get(forms[end]):
-            total, value = (total, value * scale) if scale == 100 else (total + (value or 1) * scale, 0)
+            total, value = (
+                (total, value * scale) if scale == 100 else (total + (value or 1) * scale, 0)
+            )
             end += 1
             continue
         at = end + (forms[end] == "-" or (forms[end] == "and" and forms[end - 1] in SCALES))

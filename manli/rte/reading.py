@@ -8,15 +8,72 @@ from manli.text import ROOT, Text
 from manli.wordnet import wordnet
 
 NEGATORS = frozenset(
-    "not never no neither nor none nobody nothing nowhere without cannot hardly scarcely".split()
+    [
+        "not",
+        "never",
+        "no",
+        "neither",
+        "nor",
+        "none",
+        "nobody",
+        "nothing",
+        "nowhere",
+        "without",
+        "cannot",
+        "hardly",
+        "scarcely",
+    ]
 )
 DENIALS = frozenset(
-    "deny refuse fail reject unable prevent lack avoid false untrue impossible unlikely".split()
+    [
+        "deny",
+        "refuse",
+        "fail",
+        "reject",
+        "unable",
+        "prevent",
+        "lack",
+        "avoid",
+        "false",
+        "untrue",
+        "impossible",
+        "unlikely",
+    ]
 )
 _TITLES = frozenset(
-    "mr mrs ms miss dr sir lord lady prof professor president minister chancellor secretary king "
-    "queen prince princess pope senator sen governor gov mayor judge general gen chairman ceo "
-    "chief director".split()
+    [
+        "mr",
+        "mrs",
+        "ms",
+        "miss",
+        "dr",
+        "sir",
+        "lord",
+        "lady",
+        "prof",
+        "professor",
+        "president",
+        "minister",
+        "chancellor",
+        "secretary",
+        "king",
+        "queen",
+        "prince",
+        "princess",
+        "pope",
+        "senator",
+        "sen",
+        "governor",
+        "gov",
+        "mayor",
+        "judge",
+        "general",
+        "gen",
+        "chairman",
+        "ceo",
+        "chief",
+        "director",
+    ]
 )
 _EMPTY_WORDS = frozenset({"be", "have", "do", "also", "there"})
 _NAME_PARTS = frozenset({"compound", "flat", "nmod", "amod", "appos", "conj"})
@@ -108,7 +165,9 @@ class Reading:
         for token in found:
             more = self.dependents(token, *_COMPLEMENTS)
             if self.lemmas[token] == "be":
-                more += [k for p in self.dependents(token, "prep") for k in self.dependents(p, "pobj")]
+                more += [
+                    k for p in self.dependents(token, "prep") for k in self.dependents(p, "pobj")
+                ]
             found += [k for k in more if k not in found and k != negator]
         return found
 

@@ -94,7 +94,11 @@ class Index:
         while len(chosen) < _MOST_SENTENCES:
             offers = {}
             for number, gain in sorted(gains.items()):
-                new = [value - covered.get(k, 0) for k, value in gain.items() if value > covered.get(k, 0)]
+                new = [
+                    value - covered.get(k, 0)
+                    for k, value in gain.items()
+                    if value > covered.get(k, 0)
+                ]
                 # One stray word is a coincidence, unless the sentences run on from each other.
                 if new and (len(gain) > 1 or any(abs(number - other) == 1 for other in chosen)):
                     offers[number] = sum(new) + 0.2 * fits[number]
@@ -124,7 +128,10 @@ class Index:
         for number, gain in gains.items():
             heads, places = self._readings[number].text.heads, found[number]
             phrases = sum(
-                any(heads[place] in places.get(claim.text.heads[token], ()) for place in places[token])
+                any(
+                    heads[place] in places.get(claim.text.heads[token], ())
+                    for place in places[token]
+                )
                 for token in gain
             )
             fits[number] = sum(gain.values()) + _PHRASE_BONUS * phrases

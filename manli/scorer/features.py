@@ -1,12 +1,12 @@
 """The link scorer's evidence as features of edits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from manli.candidates import Candidates, Pair
-from manli.columns import Columns
+from manli.columns import Block, Columns, for_short_edits
 from manli.records import LinkKind
 from manli.resources import Resources
 from manli.scorer.inference import LinkScorer
@@ -35,7 +35,7 @@ class _LinkSums(Columns):
 
     def total(self, chosen: np.ndarray) -> np.ndarray:
         total = np.zeros(len(self.names))
-        for top, bottom, left, right in self.candidates.spans[chosen].tolist():
+        for top, bottom, left, right in self.candidates.spans_of(chosen).tolist():
             total += self.values[:, top:bottom, left:right].sum(axis=(1, 2), dtype=float)
         return total
 
@@ -55,7 +55,10 @@ class LinkFeatures:
         """(source tokens, target tokens) probabilities of the kind of link the model aims for."""
         return pair.once(self._scorer).probabilities[self._channel]
 
-    def __call__(self, candidates: Candidates) -> Iterator[Columns]:
+    def __call__(self, candidates: Candidates) -> Iterable[Block]:
+        return for_short_edits(self._blocks(candidates), candidates)
+
+    def _blocks(self, candidates: Candidates) -> Iterator[Block]:
         evidence = candidates.pair.once(self._scorer)
         chances = evidence.probabilities
         logits = evidence.logits.clip(-_LARGEST_LOGIT, _LARGEST_LOGIT)

@@ -21,6 +21,17 @@ TRAITS = ("capital", "capitals", *CLASSES, *_RELATIONS.split(), *(f"/{t}" for t 
 _TRAIT_NUMBERS = {name: number for number, name in enumerate(TRAITS)}
 
 
+def traits_of(text: Text) -> np.ndarray:
+    """(tokens, TRAITS) of 0s and 1s."""
+    traits = np.zeros((len(text), len(TRAITS) + 1), dtype=np.float32)
+    traits[:, 0] = [token[:1].isupper() for token in text.tokens]
+    traits[:, 1] = [token.isupper() for token in text.tokens]
+    words = np.arange(len(text))
+    for names in (text.classes, text.relations, [f"/{tag}" for tag in text.tags]):
+        traits[words, [_TRAIT_NUMBERS.get(name, -1) for name in names]] = 1
+    return traits[:, :-1]
+
+
 class Inputs(NamedTuple):
     """One window of a pair, as the sequence ``[CLS] source [SEP] target [SEP]``."""
 
@@ -53,14 +64,8 @@ class Side:
     @staticmethod
     def of(text: Text, encoder: Encoder) -> "Side":
         subwords = encoder.subwords(text.tokens)
-        traits = np.zeros((len(text), len(TRAITS) + 1), dtype=np.float32)
-        traits[:, 0] = [token[:1].isupper() for token in text.tokens]
-        traits[:, 1] = [token.isupper() for token in text.tokens]
-        words = np.arange(len(text))
-        for names in (text.classes, text.relations, [f"/{tag}" for tag in text.tags]):
-            traits[words, [_TRAIT_NUMBERS.get(name, -1) for name in names]] = 1
         sizes = np.array([len(pieces) for pieces in subwords], dtype=np.intp)
-        return Side(subwords, sizes, traits[:, :-1], np.array(text.heads, dtype=np.intp))
+        return Side(subwords, sizes, traits_of(text), np.array(text.heads, dtype=np.intp))
 
     def arrays(self, span: Span, offset: int, length: int) -> tuple[np.ndarray, ...]:
         """Pieces, traits and heads for words that begin at `offset` in the sequence."""

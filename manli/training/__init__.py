@@ -1,6 +1,6 @@
 """Training models on aligned pairs."""
 
-from manli.training.fitting import Fold, fit, train
+from manli.training.adapting import train
 from manli.training.settings import Settings
 
-__all__ = ["Fold", "Settings", "fit", "train"]
+__all__ = ["Settings", "train"]

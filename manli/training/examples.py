@@ -1,6 +1,7 @@
 """Training examples: a pair's features, computed once, and the alignment to learn from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,11 +12,15 @@ from manli.decoders.exact import ExactDecoder
 from manli.decoders.problem import Problem
 from manli.edits import Link
 from manli.errors import ConflictError, InputError
+from manli.parsing import Parser
 from manli.pipeline import Pipeline
 from manli.program import Rows
+from manli.records import Record
 from manli.solvers.ortools_solver import OrToolsSolver
+from manli.training.settings import Settings
 
 _DECODER = ExactDecoder(OrToolsSolver())
+_LEAST_LINKS = 20
 
 
 @dataclass(frozen=True)
@@ -32,9 +37,12 @@ class Example:
     def decode(self, scores: np.ndarray) -> np.ndarray:
         return _decode(Problem(self.candidates, scores, self.rows))
 
-    def costs(self) -> np.ndarray:
-        """Summed over an alignment: its wrong and missing links, less a constant."""
-        return self.candidates.link_sums(1.0 - 2.0 * self.gold)
+    def costs(self, settings: Settings) -> np.ndarray:
+        """Summed over an alignment: the cost of its wrong and missing links, less a constant."""
+        costs = self.candidates.link_sums(np.where(self.gold, -settings.miss_cost, 1.0))
+        if settings.relative:
+            costs = np.minimum(costs / max(self.gold.sum(), _LEAST_LINKS), 1)
+        return settings.margin * costs
 
     def table(self, chosen: np.ndarray) -> np.ndarray:
         """An alignment's links, in the form of `gold`."""
@@ -48,7 +56,24 @@ class Example:
         return bool((self.table(self.oracle) == self.gold).all())
 
 
-def make_example(pipeline: Pipeline, pair: Pair, links: Iterable[Link]) -> Example:
+@contextmanager
+def naming(record: Record) -> Iterator[None]:
+    """Put the record's place before the message of an error."""
+    try:
+        yield
+    except (InputError, ConflictError) as error:
+        raise type(error)(f"{record.place or f'pair {record.id}'}: {error}") from None
+
+
+def pair_of(record: Record, parser: Parser) -> Pair:
+    if record.sure is None:
+        raise InputError("this pair has no gold links to learn from")
+    sides = parser.tokenize(record.source), parser.tokenize(record.target)
+    parser.limits.check_pair(*map(len, sides))
+    return Pair(*parser.parse_many(sides))
+
+
+def gold_table(pair: Pair, links: Iterable[Link]) -> np.ndarray:
     gold = np.zeros(pair.shape, dtype=bool)
     for i, j in links:
         if not (0 <= i < pair.shape[0] and 0 <= j < pair.shape[1]):
@@ -56,6 +81,11 @@ def make_example(pipeline: Pipeline, pair: Pair, links: Iterable[Link]) -> Examp
                 f"the link {i}-{j} is outside the {len(gold)} by {pair.shape[1]} tokens"
             )
         gold[i, j] = True
+    return gold
+
+
+def make_example(pipeline: Pipeline, pair: Pair, links: Iterable[Link]) -> Example:
+    gold = gold_table(pair, links)
     candidates = pipeline.candidates(pair)
     blocks, rows = pipeline.blocks(candidates), pipeline.rows(candidates)
     # Among equally good alignments, prefer the one with fewer links.

@@ -1,17 +1,14 @@
 """From aligned records to a trained model."""
 
 import logging
-import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import manli
-from manli import plugins, wordnet
-from manli.candidates import Pair
-from manli.errors import ConflictError, InputError
-from manli.limits import Limits
+from manli import wordnet
+from manli.errors import InputError
 from manli.model import Model, Scoring
 from manli.parallel import ordered_map
 from manli.parsing import Parser
@@ -20,7 +17,7 @@ from manli.records import LinkKind, Record
 from manli.resources import Part, Resources
 from manli.text import Text
 from manli.training.assessing import assess, calibrate
-from manli.training.examples import Example, make_example
+from manli.training.examples import Example, make_example, naming, pair_of
 from manli.training.perceptron import perceptron
 from manli.training.settings import Settings
 
@@ -60,15 +57,10 @@ class _Featuriser:
         return [self._example(record) for record in records]
 
     def _example(self, record: Record) -> Example:
-        try:
-            if record.sure is None:
-                raise InputError("this pair has no gold links to learn from")
-            sides = self.parser.tokenize(record.source), self.parser.tokenize(record.target)
-            self.parser.limits.check_pair(*map(len, sides))
-            pair = Pair(*self.parser.parse_many(sides))
-            return make_example(self.pipeline, pair, record.links(self.links))
-        except (InputError, ConflictError) as error:
-            raise type(error)(f"{record.place or f'pair {record.id}'}: {error}") from None
+        with naming(record):
+            return make_example(
+                self.pipeline, pair_of(record, self.parser), record.links(self.links)
+            )
 
 
 def fit(
@@ -143,57 +135,3 @@ def fit(
 def _summary(examples: Sequence[Example], weights: Mapping[str, float]) -> str:
     scores = assess(examples, weights)
     return f"dev F1 {scores.f1:.1f}, exact {scores.exact:.1f}"
-
-
-def train(
-    records: Iterable[Record],
-    *,
-    init: str | os.PathLike[str] | Model | None = None,
-    dev: Iterable[Record] | None = None,
-    links: LinkKind | None = None,
-    constraints: str | Iterable[Any] | None = None,
-    features: Iterable[Any] = (),
-    proposers: Iterable[Any] = (),
-    max_phrase: int | None = None,
-    settings: Settings | None = None,
-    parser: str | os.PathLike[str] | None = None,
-    encoder: str | os.PathLike[str] | None = None,
-    limits: Limits | None = None,
-    jobs: int | None = 1,
-    scheduler: str | None = None,
-) -> Model:
-    """Train a model with the `classic` features, or adapt the model `init`.
-
-    `constraints` replace the model's own; `features` and `proposers` add to its own.
-    """
-    model = (
-        Model(Scoring(constraints=("modifier", "lineage"))) if init is None else Model.load(init)
-    )
-    scoring = model.scoring_for(None)
-    objects: dict[str, list[Any]] = {}
-    names: dict[str, Any] = {}
-    for kind, given in (("features", features), ("proposers", proposers)):
-        objects[kind] = plugins.as_list(given)
-        both = (*getattr(scoring, kind), *plugins.names_of(objects[kind]))
-        names[kind] = tuple(dict.fromkeys(both))
-    if constraints is not None:
-        objects["constraints"] = plugins.as_list(constraints)
-        names["constraints"] = plugins.names_of(objects["constraints"])
-    scoring = replace(scoring, **names, max_phrase=max_phrase or scoring.max_phrase)
-    model = replace(model, links=links or model.links)
-    if model.pointer_default:
-        model = replace(model, pointer_scoring=scoring)
-    else:
-        model = replace(model, scoring=scoring)
-    return fit(
-        model,
-        [Fold(records)],
-        settings,
-        pointer=model.pointer_default,
-        dev=[] if dev is None else [Fold(dev)],
-        parser=Parser(parser, limits),
-        encoder=os.fspath(encoder) if encoder else None,
-        jobs=jobs,
-        scheduler=scheduler,
-        objects=objects,
-    )

@@ -33,11 +33,11 @@ class _Corpus:
                     shared[names] = np.array(found, dtype=np.intp)
             self.places.append([shared[names] for names in keys])
 
-    def step(self, number: int, weights: np.ndarray, rate: float, margin: float) -> bool:
+    def step(self, number: int, weights: np.ndarray, rate: float, settings: Settings) -> bool:
         """Update the weights in place on one example, and say whether it was a mistake."""
         example = self.examples[number]
         blocks = list(zip(example.blocks, self.places[number], strict=True))
-        scores = margin * example.costs() if margin else np.zeros(len(example.candidates))
+        scores = example.costs(settings)
         for block, places in blocks:
             block.add_scores(weights.take(places), scores)
         predicted, oracle = set(example.decode(scores).tolist()), set(example.oracle.tolist())
@@ -54,14 +54,14 @@ class _Shard:
     order: np.ndarray
     weights: np.ndarray
     rate: float
-    margin: float
+    settings: Settings
 
 
 def _learn_shard(corpus: _Corpus, shard: _Shard) -> tuple[np.ndarray, np.ndarray, int]:
     """The last weights, the sum of the weights after each example, and the mistakes."""
     weights, total, mistakes = shard.weights.copy(), np.zeros_like(shard.weights), 0
     for number in shard.order.tolist():
-        mistakes += corpus.step(number, weights, shard.rate, shard.margin)
+        mistakes += corpus.step(number, weights, shard.rate, shard.settings)
         total += weights
     return weights, total, mistakes
 
@@ -85,7 +85,7 @@ def perceptron(
                 random.permutation(len(examples)), min(settings.shards, len(examples))
             )
             rate = settings.rate * settings.decay**epoch
-            shards = [_Shard(order, weights, rate, settings.margin) for order in orders]
+            shards = [_Shard(order, weights, rate, settings) for order in orders]
             lasts, totals, mistakes = zip(*workers.map(_learn_shard, shards), strict=True)
             weights = np.mean(lasts, axis=0)
             if epoch >= settings.epochs // 5:

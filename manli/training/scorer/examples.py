@@ -57,14 +57,6 @@ def examples_of(encoder: Encoder, source: Text, target: Text, labels: np.ndarray
     ]
 
 
-def both_ways(
-    encoder: Encoder, source: Text, target: Text, labels: np.ndarray
-) -> tuple[list[Example], list[Example]]:
-    """A pair's examples, and those of the pair with its sides swapped."""
-    swapped = examples_of(encoder, target, source, labels.transpose(0, 2, 1))
-    return examples_of(encoder, source, target, labels), swapped
-
-
 def batches(examples: Sequence[Example], size: int, rng: random.Random) -> Iterator[list[Example]]:
     """Shuffled batches of similar shapes, so that little time goes on padding."""
     shuffled = sorted(examples, key=lambda item: item.labels.shape[1] * rng.uniform(0.95, 1.05))

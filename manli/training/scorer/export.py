@@ -41,7 +41,9 @@ def restore(part: Part, encoder: Encoder) -> Network:
             arrays[node.output[0]] = arrays[node.input[0]]
     network = Network(encoder, part_settings(part)["layers"])
     state = {
-        name: arrays[name] if name in arrays else arrays[f"{name}_quantized"] * arrays[f"{name}_scale"]
+        name: arrays[name]
+        if name in arrays
+        else arrays[f"{name}_quantized"] * arrays[f"{name}_scale"]
         for name in network.state_dict()
     }
     network.load_state_dict({name: torch.tensor(array) for name, array in state.items()})

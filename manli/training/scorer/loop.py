@@ -4,12 +4,15 @@ import copy
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
+from manli.files import replace_file
 from manli.scorer.encoder import Encoder
 from manli.training.scorer.examples import Example, batches, tensors
 from manli.training.scorer.network import Network
@@ -29,11 +32,17 @@ class Schedule:
 
 
 def descend(
-    network: Network, encoder: Encoder, epochs: Sequence[Sequence[Example]], schedule: Schedule
+    network: Network,
+    encoder: Encoder,
+    epochs: Sequence[Sequence[Example]],
+    schedule: Schedule,
+    checkpoint: Path | None = None,
 ) -> Iterator[tuple[Network, float]]:
-    """Train in place. After each epoch, yield the averaged network and the mean loss."""
+    """Train in place. After each epoch, yield the averaged network and the mean loss.
+
+    A run that finds its `checkpoint` goes on from the last whole epoch.
+    """
     rng = random.Random(schedule.seed)
-    torch.manual_seed(schedule.seed)
     plan = [list(batches(examples, schedule.batch_size, rng)) for examples in epochs]
     steps = sum(map(len, plan))
     optimizer = _optimizer(network, schedule)
@@ -42,8 +51,15 @@ def descend(
     )
     average = copy.deepcopy(network).eval()
     pull = min(1.0, _AVERAGE_EVERY / (_AVERAGE_REACH * steps))
+    state: list[Any] = [network, average, optimizer, rates]
+    if checkpoint and checkpoint.exists():
+        for holder, saved in zip(state, torch.load(checkpoint, weights_only=True), strict=True):
+            holder.load_state_dict(saved)
     network.train()
-    for epoch in plan:
+    for number, epoch in enumerate(plan):
+        if rates.last_epoch > sum(map(len, plan[:number])):
+            continue
+        torch.manual_seed(1000 * schedule.seed + number)
         losses = []
         for batch in epoch:
             arguments, labels = tensors(encoder, batch)
@@ -61,6 +77,9 @@ def descend(
                     for mean, now in zip(average.parameters(), network.parameters(), strict=True):
                         mean.lerp_(now, max(pull, min(1.0, _AVERAGE_EVERY / rates.last_epoch)))
         yield average, float(np.mean(losses))
+        if checkpoint:
+            with replace_file(checkpoint) as draft:
+                torch.save([holder.state_dict() for holder in state], draft)
 
 
 def link_loss(logits: Tensor, labels: Tensor) -> Tensor:

@@ -19,7 +19,7 @@ _DEPTHS = 3
 class Network(nn.Module):
     """Starts from the first `layers` layers of a pretrained encoder."""
 
-    def __init__(self, encoder: Encoder, layers: int = 6) -> None:
+    def __init__(self, encoder: Encoder, layers: int = 4) -> None:
         super().__init__()
         width = encoder.embeddings.shape[1]
         state = pretrained_state(encoder.arrays, layers)

@@ -1,0 +1,50 @@
+"""Voting over all chunkings, in closed form."""
+
+import numpy as np
+
+from manli.pointer.chunks import Chunks
+
+EVERY_CHUNKING = 2.0
+"""The base that counts each chunking once, as the paper does. It starves long chunks."""
+FLAT = 1.0
+
+
+def chunk_weights(chunks: Chunks, base: float = EVERY_CHUNKING) -> np.ndarray:
+    """With base 2, the share of all chunkings in which each chunk occurs.
+
+    A chunk fixes the boundaries inside it and at its ends, and leaves the others free.
+    """
+    inside = chunks.last - chunks.first - 1
+    ends = (chunks.first > 0) * 1 + (chunks.last < len(chunks.boundaries) - 1)
+    return base ** -(inside + ends).astype(float)
+
+
+def votes(source: Chunks, target: Chunks, scores: np.ndarray, base: float = FLAT) -> np.ndarray:
+    """(source tokens, target tokens): the chunk pairs' scores, averaged over pairs of chunkings."""
+    rows, columns = (
+        side.members() * chunk_weights(side, base)[:, None] for side in (source, target)
+    )
+    return rows.T @ scores @ columns
+
+
+def elected(scores: np.ndarray, null: np.ndarray) -> np.ndarray:
+    """Each source token's links: the most target tokens, k, that all have over 1/(k+1) of its vote."""
+    shares = scores / (scores.sum(1, keepdims=True) + null[:, None] + 1e-300)
+    ranked = -np.sort(-shares, axis=1)
+    counts = np.arange(1, shares.shape[1] + 1)
+    largest = ((ranked > 1 / (counts + 1)) * counts).max(axis=1, initial=0)
+    return (shares > 1 / (largest[:, None] + 1)) & (largest[:, None] > 0)
+
+
+def blocks(links: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+    """The source and the target tokens of each connected group of links."""
+    from scipy.sparse import coo_matrix
+    from scipy.sparse.csgraph import connected_components
+
+    (n, m), (rows, columns) = links.shape, links.nonzero()
+    graph = coo_matrix((np.ones(len(rows)), (rows, columns + n)), (n + m, n + m))
+    groups = connected_components(graph, directed=False)[1]
+    return [
+        (np.flatnonzero(groups[:n] == group), np.flatnonzero(groups[n:] == group))
+        for group in np.unique(groups[rows])
+    ]

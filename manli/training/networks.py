@@ -1,0 +1,152 @@
+"""Retraining a model's scorer or pointer so that the perceptron can learn how far to trust it.
+
+A network is too sure of the pairs that it was trained on. So each fold of the pairs is scored by
+a network trained on the others, and the model gets one trained on all.
+"""
+
+import logging
+import random
+import statistics
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from manli.candidates import Pair
+from manli.errors import InputError
+from manli.model import Model
+from manli.parsing import Parser
+from manli.pointer.inference import WEIGHTS_FILE, embedder_of, packed, unpacked
+from manli.records import Record
+from manli.resources import Part
+from manli.scorer.inference import LinkScorer, part_encoder, part_settings
+from manli.training.examples import gold_table, naming, pair_of
+from manli.training.fitting import Fold
+from manli.training.pointer import loop as pointer_loop
+from manli.training.scorer import loop as scorer_loop
+from manli.training.scorer.examples import examples_of, link_labels
+from manli.training.scorer.export import export, restore
+
+Topic = Callable[[Record], Hashable]
+
+_FOLDS = 3
+_MISMATCHED_SHARE = 0.25
+_SCORER_EPOCHS = 4
+_MOST_POINTER_EPOCHS = 20
+_log = logging.getLogger("manli")
+
+
+def _source_text(record: Record) -> Hashable:
+    return getattr(record.source, "string", record.source)
+
+
+def retrained(
+    network: str,
+    model: Model,
+    records: Sequence[Record],
+    parser: Parser,
+    encoder: str | None = None,
+    seed: int = 0,
+    topic: Topic = _source_text,
+) -> tuple[Model, list[Fold]]:
+    """The model with its new network, and the folds to train its weights on."""
+    groups = by_topic([_parsed(record, parser) for record in records], topic, seed)
+    if network == "pointer":
+        groups = [group + mismatched(group, topic, seed) for group in groups]
+    learn = _pointers if network == "pointer" else _scorers
+    *held_out, final = learn(model, groups, encoder, seed)
+    folds = [Fold(group, {network: part}) for group, part in zip(groups, held_out, strict=True)]
+    return replace(model, parts={**model.parts, network: final}), folds
+
+
+def by_topic(records: Sequence[Record], topic: Topic, seed: int = 0) -> list[list[Record]]:
+    """Folds that share no topic."""
+    topics = list(dict.fromkeys(map(topic, records)))
+    if len(topics) < 2 * _FOLDS:
+        raise InputError(f"training a network needs at least {2 * _FOLDS} different source texts")
+    random.Random(seed).shuffle(topics)
+    places = {name: number % _FOLDS for number, name in enumerate(topics)}
+    return [[each for each in records if places[topic(each)] == k] for k in range(_FOLDS)]
+
+
+def mismatched(
+    records: Sequence[Record], topic: Topic, seed: int = 0, share: float = _MISMATCHED_SHARE
+) -> list[Record]:
+    """Sources with the targets of other topics, since a span corpus has a link in every pair."""
+    rng, found = random.Random(seed), []
+    for record in rng.sample(records, round(share * len(records))):
+        while topic(other := rng.choice(records)) == topic(record):
+            continue
+        found.append(replace(record, target=other.target, sure=frozenset(), possible=frozenset()))
+    return found
+
+
+def _parsed(record: Record, parser: Parser) -> Record:
+    with naming(record):
+        pair = pair_of(record, parser)
+        gold_table(pair, record.links("possible"))
+    return replace(record, source=pair.source, target=pair.target)
+
+
+def _pairs(records: Sequence[Record], parser: Parser) -> list[tuple[Pair, Record]]:
+    found = ((pair_of(record, parser), record) for record in records)
+    return [(pair, record) for pair, record in found if all(pair.shape)]
+
+
+def _others(groups: Sequence[list], left_out: int) -> list:
+    return [item for number, group in enumerate(groups) if number != left_out for item in group]
+
+
+def _pointers(
+    model: Model, groups: list[list[Record]], encoder: str | None, seed: int
+) -> list[Part]:
+    scorer, own = LinkScorer(model.parts["scorer"], encoder), model.parts.get("pointer", {})
+    examples = [
+        [
+            pointer_loop.Example.of(pair, r.links(model.links), scorer)
+            for pair, r in _pairs(g, Parser())
+        ]
+        for g in groups
+    ]
+    start, embedder = unpacked(own, WEIGHTS_FILE) if own else None, embedder_of(own)
+    parts, lengths = [], []
+    for fold, held_out in enumerate([*examples, []]):
+        _log.info("training pointer %d of %d", fold + 1, len(examples) + 1)
+        epochs = _MOST_POINTER_EPOCHS if held_out else statistics.median_high(lengths)
+        weights, length = pointer_loop.descend(
+            _others(examples, fold),
+            held_out,
+            epochs=epochs,
+            start=start,
+            embedder=embedder,
+            seed=seed,
+        )
+        parts.append({**own, WEIGHTS_FILE: packed(weights)})
+        lengths.append(length)
+    return parts
+
+
+def _scorers(model: Model, groups: list[list[Record]], folder: str | None, seed: int) -> list[Part]:
+    own = model.parts["scorer"]
+    encoder = part_encoder(own, folder)
+
+    def labels(pair: Pair, record: Record) -> np.ndarray:
+        links = [record.links(model.links)]
+        return link_labels(pair.shape, *((links, []) if model.links == "sure" else ([], links)))
+
+    examples = [
+        [
+            example
+            for pair, record in _pairs(group, Parser())
+            for example in examples_of(encoder, pair.source, pair.target, labels(pair, record))
+        ]
+        for group in groups
+    ]
+    parts = []
+    for fold in range(len(groups) + 1):
+        plan = [_others(examples, fold)] * _SCORER_EPOCHS
+        schedule = scorer_loop.Schedule(encoder_rate=5e-5, head_rate=5e-4, seed=seed)
+        *_, (network, loss) = scorer_loop.descend(restore(own, encoder), encoder, plan, schedule)
+        _log.info("trained scorer %d of %d: loss %.4f", fold + 1, len(groups) + 1, loss)
+        parts.append(export(network, encoder, part_settings(own)["encoder"]))
+    return parts

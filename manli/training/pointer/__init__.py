@@ -1,0 +1,1 @@
+"""Training the pointer. This needs torch, which the `train` extra installs."""

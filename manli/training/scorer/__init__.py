@@ -1,0 +1,1 @@
+"""Training the link scorer. This needs torch, which the `train` extra installs."""
