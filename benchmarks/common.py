@@ -7,10 +7,14 @@ import platform
 import statistics
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from importlib import metadata
 from pathlib import Path
 from typing import Any
+
+from manli.edits import Link
+from manli.evaluation import evaluate
+from manli.formats import Record, majority, read_records
 
 Row = Mapping[str, Any]
 
@@ -41,6 +45,17 @@ def _folder(name: str) -> Path:
     if not Path(name).is_dir():
         raise argparse.ArgumentTypeError(f"{name} is not a folder")
     return Path(name)
+
+
+def msr_majority(data: Path, part: str) -> list[Record]:
+    """The three annotators merged, with possible links. `part` is dev or test."""
+    files = [data / f"msr-rte2/RTE2_{part}_{letter}.align.txt" for letter in "ABC"]
+    return list(majority(map(read_records, files)))
+
+
+def accuracy(gold: Iterable[Iterable[Link]], found: Iterable[Iterable[Link]]) -> dict[str, float]:
+    scores = evaluate(gold, found)
+    return {"P": scores.precision, "R": scores.recall, "F1": scores.f1, "exact": scores.exact}
 
 
 def spread(items: Sequence[Any], count: int | None) -> list[Any]:

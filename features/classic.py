@@ -138,7 +138,7 @@ def _pair_slots(groups: np.ndarray, source: Words, target: Words) -> np.ndarray:
 def _whole_matches(candidates: Candidates, same_lemma: np.ndarray) -> Columns:
     """Features of the few boxes whose phrases match as wholes."""
     equal = candidates.find(equal_phrases(same_lemma, candidates.max_phrase))
-    found = [(equal, 1.0)]
+    found = [(equal, np.ones(len(equal)))]
     for matches in candidates.pair.once(phrase_matches).values():
         boxes = candidates.find(np.array(list(matches))) if matches else equal[:0]
         found.append((boxes, np.array(list(matches.values()))))

@@ -216,7 +216,7 @@ class Candidates:
         return sums
 
     def phrase_sums(self, source_values: np.ndarray, target_values: np.ndarray) -> np.ndarray:
-        """For each candidate, the value of its source phrase plus its target phrase's. Gaps get 0."""
+        """For each box, its source phrase's value plus its target phrase's. Gaps get 0."""
         height, width = self._grid
         sums = np.zeros(len(self))
         grid = sums[self.gaps : self._grid_end].reshape(height, width)

@@ -83,7 +83,7 @@ def count(
 
 def evaluate(gold: Iterable[Iterable[Link]], predicted: Iterable[Iterable[Link]]) -> Scores:
     """Score each pair's predicted links against its gold links."""
-    counts = []
+    counts: list[Counts] = []
     for wanted, found in zip_longest(gold, predicted):
         if wanted is None or found is None:
             shorter = "gold" if wanted is None else "predicted"

@@ -35,6 +35,11 @@ def split(records: Sequence[Record], parts: int, part: int = 0) -> tuple[list[Re
     )
 
 
+def topic_of(record: Record) -> str:
+    """For a pair of the spark corpus."""
+    return record.id.partition("-")[0]
+
+
 class Corpora:
     """Each corpus is read and parsed when first used."""
 

@@ -1,4 +1,6 @@
 import os
+from collections import namedtuple
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -16,6 +18,8 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
+Outcome = namedtuple("Outcome", "status out err")
+
 
 @pytest.fixture(scope="session")
 def corpora():
@@ -26,14 +30,43 @@ def corpora():
 
 
 @pytest.fixture(scope="session")
-def classic():
+def load():
     from manli import Aligner
 
-    return Aligner.load("classic")
+    return cache(Aligner.load)
 
 
 @pytest.fixture(scope="session")
-def precise():
-    from manli import Aligner
+def classic(load):
+    return load("classic")
 
-    return Aligner.load("precise")
+
+@pytest.fixture(scope="session")
+def precise(load):
+    return load("precise")
+
+
+@pytest.fixture(scope="session")
+def load_engine_once():
+    from manli.parsing.loading import load_engine
+
+    return cache(load_engine)
+
+
+@pytest.fixture
+def quick_parser(monkeypatch, load_engine_once):
+    """Loading spaCy's pipeline anew for each Parser would take most of a test's time."""
+    monkeypatch.setattr("manli.parsing.parser.load_engine", load_engine_once)
+
+
+@pytest.fixture
+def run(capsys, monkeypatch, tmp_path, quick_parser):
+    """Run a command in this process and in an empty folder."""
+    from manli.cli import main
+
+    monkeypatch.chdir(tmp_path)
+
+    def run(command, *more):
+        return Outcome(main([*command.split(), *map(str, more)]), *capsys.readouterr())
+
+    return run

@@ -1,7 +1,11 @@
 import itertools
 import socket
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
+from samples import ALIGNED_FILE, PAIRS
 from worker_tasks import Stamped, refuse_300, shift, slow_shift
 
 from manli.errors import InputError, ResourceError, UsageError
@@ -89,3 +93,18 @@ def test_no_worker_and_then_a_lost_scheduler_are_errors(tmp_path, monkeypatch):
         cluster.scheduler.kill()
         with pytest.raises(ResourceError, match="lost the connection"):
             list(rows)
+
+
+def test_a_users_model_trains_and_decodes_as_it_does_locally(cluster, run):
+    remote = "--scheduler", cluster.address
+    for name, where in (("here", ("-j", 1)), ("there", remote)):
+        assert run("train --init precise --epochs 2 -o", name, ALIGNED_FILE, *where).status == 0
+    assert Path("here/model.json").read_bytes() == Path("there/model.json").read_bytes()
+    Path("in.txt").write_text("".join(f"{k} {a} ||| {b}\n" for k in range(60) for a, b in PAIRS))
+    local = run("decode in.txt --model here --format jsonl -j 1").out.encode()
+    command = ["-m", "manli", "decode", "in.txt", "--model", "here", "--format", "jsonl"]
+    with subprocess.Popen([sys.executable, *command, *remote], stdout=subprocess.PIPE) as process:
+        first = process.stdout.readline()
+        cluster.kill_worker()
+        assert first + process.stdout.read() == local
+    assert process.returncode == 0

@@ -13,10 +13,14 @@ from dataclasses import asdict, replace
 from manli import __version__
 from manli.cli import options
 from manli.cli.console import printable
+from manli.edits import Link
 from manli.errors import InputError, UsageError
 from manli.evaluation import Comparison, Counts, Scores, compare, count, summarize
-from manli.formats.reading import FORMATS, SIDE_READERS, beside, checked, open_pairs
-from manli.formats.rows import Row, SkippedRow
+from manli.formats.link_files import has_no_texts
+from manli.formats.links import check_range
+from manli.formats.pairing import check_same_tokens
+from manli.formats.reading import FORMATS, SIDE_READERS, PairFile, beside, checked, open_pairs
+from manli.formats.rows import Row, SkippedRow, tokens_of
 from manli.records import Record
 
 logger = logging.getLogger("manli")
@@ -68,27 +72,43 @@ def run(args: argparse.Namespace) -> int:
 
 def _counts(path: str, args: argparse.Namespace) -> Iterator[Counts]:
     for_gold = options.read_options(args)
-    for_system = replace(for_gold, one_based=args.one_based_predicted, base_flag=_PREDICTED_FLAG)
+    for_system = replace(for_gold, one_based=args.one_based_predicted)
     skipped, has_possible = 0, False
     with (
         open_pairs(args.gold, for_gold, args.input_format) as gold,
         open_pairs(path, for_system, args.predicted_format) as system,
     ):
-        for wanted, found in beside(gold, system):
-            truth, links = _with_links(wanted), frozenset()
+        for wanted, found in beside(gold.rows, gold.file.name, system):
+            truth = _with_links(wanted)
+            links: frozenset[Link] = frozenset()
             if isinstance(found, SkippedRow):
                 skipped += 1
             else:
                 guess = _with_links(found)
-                gold.check(truth, guess)
-                system.check(guess, truth)
+                _check(guess, truth, system, _PREDICTED_FLAG)
+                _check(truth, guess, gold, "--one-based")
                 links = guess.links(args.links)
             has_possible = has_possible or bool(truth.possible)
             yield count(truth.links(args.links), links, sure=truth.links(), possible=truth.possible)
     if skipped:
-        logger.warning("%s: %d skipped pairs count as having no links", system.name, skipped)
+        logger.warning("%s: %d skipped pairs count as having no links", system.file.name, skipped)
     if args.links == "possible" and not has_possible:
-        logger.warning("%s marks no link as possible, so all its links are used", gold.name)
+        logger.warning("%s marks no link as possible, so all its links are used", gold.file.name)
+
+
+def _check(record: Record, other: Record, file: PairFile, base_flag: str) -> None:
+    """A record's links must fit the other file's texts, if that has any."""
+    if has_no_texts(other):
+        return
+    try:
+        if has_no_texts(record):
+            sizes = len(tokens_of(other.source)), len(tokens_of(other.target))
+            check_range(record.links("possible"), *sizes, base=file.base)
+        else:
+            check_same_tokens(record, other)
+    except InputError as error:
+        cause = str(error).replace("--one-based", base_flag)
+        raise InputError(f"{record.place}: {cause}") from None
 
 
 def _with_links(row: Row) -> Record:

@@ -89,7 +89,7 @@ def _moves(problem: Problem) -> np.ndarray:
 
 
 def _effects(problem: Problem, moves: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """What each move adds to the gain and to each row's excess, and those of the empty alignment."""
+    """What each move adds to the gain and each row's excess, and those of the empty alignment."""
     candidates, rows = problem.candidates, problem.rows
     effects = np.empty((1 + len(rows), len(moves)), dtype=np.float32)
     start = np.zeros(1 + len(rows), dtype=np.float32)

@@ -8,7 +8,7 @@ _TRIED_PER_TOKEN = 20
 
 
 def greedy_alignment(problem: Problem) -> np.ndarray | None:
-    """Take the best edits that fit, then drop those that break rows. None if that cannot mend it."""
+    """Take the best edits that fit, then drop those that break rows. None if that fails."""
     candidates, rows = problem.candidates, problem.rows
     boxes = np.flatnonzero(problem.gains[candidates.gaps :] > 0) + candidates.gaps
     spans = candidates.boxes_of(boxes)

@@ -30,7 +30,7 @@ def _is_sentence(block: Sequence[Line]) -> bool:
 
 
 def _record(file: Input, block: Sequence[Line]) -> Record:
-    comments = dict(m.groups() for line in block if (m := _COMMENT.match(line.text)))
+    comments = {m[1]: m[2] for line in block if (m := _COMMENT.match(line.text))}
     words, spaces = _words([line for line in block if not line.text.startswith("#")])
     tokens = _tokens([word[_FORM] for word in words], spaces, comments.get("text", ""))
     id = comments.get("sent_id", "").strip()

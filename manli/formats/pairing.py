@@ -39,10 +39,10 @@ def join_links(pair: Row, gold: Row, base: int | None) -> Row:
     """The pair with the links of `gold`. `base` is the number that their file counts from."""
     if isinstance(pair, RowError):
         return pair
+    if isinstance(gold, RowError):
+        gold.id = pair.id
+        return gold
     try:
-        if isinstance(gold, RowError):
-            gold.id = pair.id
-            return gold
         if gold.sure is None:
             raise InputError("there are no links")
         if not has_no_texts(gold):

@@ -25,7 +25,7 @@ def read_bars(file: Input) -> Iterator[Row]:
             parts = text.split(BARS)
         parts = [part.strip(" \t") for part in parts]
         if len(parts) == 2:
-            return Record("", *parts[:2])
+            return Record("", parts[0], parts[1])
         if len(parts) == 3 and (not parts[2] or is_pharaoh(parts[2])):
             return record_of(parts, Columns(0, 1, sure=2), file.options)
         raise InputError(f"expected one {BARS} between source and target, found {len(parts) - 1}")

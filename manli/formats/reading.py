@@ -88,7 +88,7 @@ def read_rows(
         if gold is not None:
             unnamed = ReadOptions(one_based=options.one_based, limits=options.limits)
             links = stack.enter_context(open_pairs(gold, unnamed))
-            rows = (join_links(*two, links.base) for two in beside(rows, name, links))
+            rows = (join_links(a, b, links.base) for a, b in beside(rows, name, links))
         for number, row in enumerate(rows, 1):
             if isinstance(row, RowError):
                 row.id = row.id or str(number)

@@ -49,7 +49,7 @@ class Result(Record):
 
 
 def _edit(edit: Edit) -> dict[str, Any]:
-    found = {
+    found: dict[str, Any] = {
         "type": edit.type,
         "source": edit.source,
         "target": edit.target,

@@ -113,7 +113,7 @@ class _Pairs:
         if self._depth == self._pair_depth:
             self._pair_depth = None
             self.count += 1
-            fault = self._fault and row_error(self._fault, self._place)
+            fault = row_error(self._fault, self._place) if self._fault else None
             self._done.append(fault or attempt(self._place, self._record))
         self._depth -= 1
 

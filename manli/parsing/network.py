@@ -4,7 +4,6 @@ A word is embedded once, not once a use, and the convolutions run on NumPy's BLA
 three times as fast as spaCy's.
 """
 
-import threading
 from collections.abc import Sequence
 from itertools import accumulate, chain
 from typing import Any
@@ -12,14 +11,13 @@ from typing import Any
 import numpy as np
 from spacy import attrs
 from spacy.strings import get_string_id
-from threadpoolctl import ThreadpoolController
+
+from manli.blas import one_thread
 
 Form = tuple[str, str | None, bool]
 """A word, its norm where that is special, and whether a space follows."""
 
 _CACHED_FORMS = 16_384
-# The number of BLAS threads is global, and it changes the rounding.
-_blas_lock = threading.Lock()
 
 
 class Embedding:
@@ -94,7 +92,6 @@ class TokenVectors:
         model = nlp.get_pipe("tok2vec").model
         self._embed = Embedding(nlp.vocab, model.get_ref("embed"))
         self._blocks = [_Block(layer) for layer in model.get_ref("encode").layers[0].layers]
-        self._blas = ThreadpoolController().select(user_api="blas")
 
     def __call__(self, sentences: Sequence[Sequence[Form]]) -> list[np.ndarray]:
         """A (tokens, width) array for each sentence, whatever the other sentences are."""
@@ -105,7 +102,7 @@ class TokenVectors:
         embedded = self._embed(list(chain.from_iterable(sentences)))
         states = np.zeros((starts[-1] - margin, embedded.shape[1]), dtype=np.float32)
         states[np.concatenate([np.arange(*span) for span in ranges])] = embedded
-        with _blas_lock, self._blas.limit(limits=1):
+        with one_thread():
             for block in self._blocks:
                 margin -= 1
                 block.update(states, [(start - margin, end + margin) for start, end in ranges])

@@ -27,7 +27,7 @@ def units(vectors: np.ndarray) -> np.ndarray:
 
 def pooled(words: WordVectors, chunks: Chunks) -> np.ndarray:
     """The mean of the encoder's vectors."""
-    return units(chunks.sums(units(words.in_context) + units(words.alone)))
+    return units(chunks.sums(words.in_context))
 
 
 @dataclass(frozen=True)

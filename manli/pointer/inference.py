@@ -8,6 +8,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from manli.blas import one_thread
 from manli.candidates import Pair
 from manli.errors import ModelError
 from manli.pointer import voting
@@ -15,6 +16,7 @@ from manli.pointer.chunks import Chunks
 from manli.pointer.embeddings import Embedder, GlossLstm, pooled
 from manli.pointer.inputs import Inputs
 from manli.pointer.network import Network
+from manli.pointer.sentences import word_vectors
 from manli.resources import Part, Resources
 from manli.scorer.inference import LinkScorer
 
@@ -86,7 +88,15 @@ class Pointer:
         return cls(resources.parts[PART], resources.once(LinkScorer.from_resources))
 
     def __call__(self, pair: Pair) -> Opinion:
-        return opinion(self._network, Inputs.of(pair, pair.once(self._scorer)))
+        inputs = read(pair, self._scorer)
+        with one_thread():
+            return opinion(self._network, inputs)
+
+
+def read(pair: Pair, scorer: LinkScorer) -> Inputs:
+    evidence = pair.once(scorer)
+    with one_thread():
+        return Inputs.of(pair, evidence, word_vectors(pair, scorer.encoder))
 
 
 def opinion(network: Network, inputs: Inputs) -> Opinion:

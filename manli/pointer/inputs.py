@@ -8,7 +8,7 @@ from manli.candidates import Pair
 from manli.features.tables import TABLE_NAMES, token_tables
 from manli.features.words import Words, pair_words
 from manli.pointer.chunks import Chunks
-from manli.pointer.embeddings import WordVectors, units
+from manli.pointer.embeddings import WordVectors, pooled, units
 from manli.scorer.inference import Evidence
 from manli.scorer.inputs import traits_of
 
@@ -20,6 +20,8 @@ _CUES = (
 )  # fmt: skip
 _CUE_NUMBERS = {word: number for number, words in enumerate(_CUES) for word in words}
 _NEAR = 4
+_SPREAD = 5
+"""Brings cosines, which vary little, to the scale of the other inputs."""
 
 
 @dataclass(frozen=True)
@@ -27,8 +29,6 @@ class Inputs:
     shape: tuple[int, int]
     tokens: np.ndarray
     """(tokens, facts)."""
-    vectors: np.ndarray
-    """(tokens, width): the encoder's, in context."""
     contexts: np.ndarray
     """(2, tokens, kinds): the starts and ends of the ranges that each token looks at."""
     links: np.ndarray
@@ -41,39 +41,39 @@ class Inputs:
     """(2, chunks, kinds): each chunk, its first and last token, and the token on either side."""
 
     @staticmethod
-    def of(pair: Pair, evidence: Evidence) -> "Inputs":
+    def of(pair: Pair, evidence: Evidence, words: tuple[WordVectors, WordVectors]) -> "Inputs":
         """Neither text may be empty."""
         sides, n = pair.once(pair_words), pair.shape[0]
-        words = (
-            WordVectors(evidence.source_vectors, evidence.source_embeddings),
-            WordVectors(evidence.target_vectors, evidence.target_embeddings),
-        )
         tables = _likeness(pair, evidence, words)
-        gists = [
-            units((side.content[:, None] * units(vectors.alone)).sum(0))
-            for side, vectors in zip(sides, words, strict=True)
-        ]
+        gists = [units(side.in_context.sum(0)) for side in words]
         contexts = [_contexts(side) for side in sides]
         own = [
             _token_facts(sides[0], tables, contexts[0]),
             _token_facts(sides[1], tables.transpose(0, 2, 1), contexts[1]),
         ]
         wholes = [_text_facts(side, facts) for side, facts in zip(sides, own, strict=True)]
-        gist = 3 * float((gists[0] * gists[1]).sum())
+        gist = _SPREAD * float(gists[0] @ gists[1]) - 2
         tokens = [
-            np.hstack([facts, np.tile([k, gist, *wholes[k], *wholes[1 - k]], (len(facts), 1))])
+            np.hstack(
+                [
+                    facts,
+                    _SPREAD * _topicality(words[k], contexts[k], gists[1 - k]),
+                    np.tile([k, gist, *wholes[k], *wholes[1 - k]], (len(facts), 1)),
+                ]
+            )
             for k, facts in enumerate(own)
         ]
         chunks = Chunks.of(pair.source), Chunks.of(pair.target)
         return Inputs(
             pair.shape,
             np.concatenate(tokens).astype(np.float32),
-            np.concatenate([side.in_context for side in words]),
             np.concatenate([contexts[0], contexts[1] + n], axis=1),
             evidence.probabilities,
             words,
             chunks,
-            np.concatenate(list(map(_chunk_facts, sides, chunks))).astype(np.float32),
+            np.concatenate(
+                [_chunk_facts(sides[k], chunks[k], words[k], gists[1 - k]) for k in (0, 1)]
+            ).astype(np.float32),
             np.concatenate([_chunk_ranges(chunks[0]), _chunk_ranges(chunks[1]) + n], axis=1),
         )
 
@@ -120,6 +120,17 @@ def _token_facts(words: Words, tables: np.ndarray, contexts: np.ndarray) -> np.n
     return np.hstack([np.array(columns).T, *shares, cues[:, :-1], traits_of(words.text)])
 
 
+def _topicality(words: WordVectors, ranges: np.ndarray, gist: np.ndarray) -> np.ndarray:
+    """How much closer than the whole text each token, with each of its ranges, is to the gist."""
+    vectors = words.in_context
+    prefix = np.concatenate([vectors[:1] * 0, vectors.cumsum(0)])
+    pools = [
+        vectors,
+        *(prefix[ends] - prefix[starts] + vectors for starts, ends in ranges.transpose(2, 0, 1)),
+    ]
+    return np.array([units(pool) @ gist for pool in pools]).T - units(prefix[-1]) @ gist
+
+
 def _text_facts(words: Words, facts: np.ndarray) -> list[float]:
     matched, content = facts[:, 0], words.content.sum() + 0.5
     names = (matched * words.name).sum()
@@ -131,8 +142,10 @@ def _text_facts(words: Words, facts: np.ndarray) -> list[float]:
     ]
 
 
-def _chunk_facts(words: Words, chunks: Chunks) -> np.ndarray:
-    """Size, and how many arcs of the parse each chunk's edges cut."""
+def _chunk_facts(
+    words: Words, chunks: Chunks, vectors: WordVectors, gist: np.ndarray
+) -> np.ndarray:
+    """Size, closeness to the other text's gist, and the arcs that each chunk's edges cut."""
     n, sizes = len(words), chunks.sizes
     tokens = np.flatnonzero((words.heads < n) & ~words.punctuation)
     low, high = np.sort([tokens, words.heads[tokens]], axis=0)
@@ -142,6 +155,8 @@ def _chunk_facts(words: Words, chunks: Chunks) -> np.ndarray:
     inside = np.arange(sizes.max())[:, None] < sizes
     tops = ((above < chunks.starts) | (above >= chunks.ends)) & inside & ~words.punctuation[places]
     columns = [np.log(sizes) - 2, sizes / n, np.log1p(tops.sum(0)), tops.sum(0) == 1]
+    closeness = pooled(vectors, chunks) @ gist
+    columns.append(_SPREAD * (closeness - closeness.max()))
     return np.array([*columns, np.log1p(cut[chunks.starts]), np.log1p(cut[chunks.ends])]).T
 
 

@@ -31,8 +31,6 @@ class Pointing(NamedTuple):
 
 
 class Network:
-    """Double precision keeps BLAS's rounding, which can vary with its threads, out of the results."""
-
     xp: ModuleType = np
 
     def __init__(self, weights: Mapping[str, Array], embedder: Embedder) -> None:
@@ -65,7 +63,7 @@ class Network:
         return Pointing(tokens, chunks, (source, target), pairs)
 
     def shortlist(self, logits: np.ndarray, tokens: int) -> np.ndarray:
-        best = np.argsort(-logits.round(6), kind="stable")
+        best = np.argsort(-logits, kind="stable")
         return np.sort(best[: _LEAST_SHORTLIST + min(tokens, 200 + tokens // 4)])
 
     def _means(self, values: Array, ranges: np.ndarray) -> Array:
@@ -78,10 +76,7 @@ class Network:
         xp, n, links = self.xp, inputs.shape[0], inputs.links[1]
         across = self.array(links / (links.sum(1, keepdims=True) + 0.3))
         back = self.array(links.T / (links.sum(0)[:, None] + 0.3))
-        states = self.dense("facts", self.array(inputs.tokens), dropout=0.05)
-        states = xp.tanh(
-            states + self.dense("vectors", self.array(inputs.vectors) / 3, dropout=0.5)
-        )
+        states = xp.tanh(self.dense("facts", self.array(inputs.tokens), dropout=0.1))
         for layer in range(LAYERS):
             around = self._means(states, inputs.contexts).reshape(len(states), -1)
             partners = xp.concatenate([across @ states[n:], back @ states[:n]], 0)
@@ -134,7 +129,7 @@ class Network:
         together = xp.concatenate([self.array(np.stack(known, 2)), products], 2)
         left, right = (
             self.dense(name, xp.concatenate([state, fit], 1))
-            + self.dense("embeddings", self.array(embedding) * 3, dropout=0.5)
+            + self.dense("embeddings", self.array(embedding), dropout=0.5)
             for name, state, fit, embedding in zip(
                 ("w1", "w2"), hidden, fits, embeddings, strict=True
             )

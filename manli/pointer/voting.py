@@ -28,7 +28,7 @@ def votes(source: Chunks, target: Chunks, scores: np.ndarray, base: float = FLAT
 
 
 def elected(scores: np.ndarray, null: np.ndarray) -> np.ndarray:
-    """Each source token's links: the most target tokens, k, that all have over 1/(k+1) of its vote."""
+    """Each source token takes the most target tokens, k, that all have over 1/(k+1) of its vote."""
     shares = scores / (scores.sum(1, keepdims=True) + null[:, None] + 1e-300)
     ranked = -np.sort(-shares, axis=1)
     counts = np.arange(1, shares.shape[1] + 1)

@@ -232,10 +232,10 @@ def _negations(pair: Comparison) -> Iterator[Clash]:
         if (word := hypothesis.negated.get(j)) is not None and word not in agreed_in_hypothesis:
             agreed_in_hypothesis.add(word)
             yield Clash("negation", (i, i + 1), _denial(word, j))
-        elif (word := premise.negated.get(i)) is not None and word not in agreed_in_premise:
-            if j in hypothesis.content:
-                agreed_in_premise.add(word)
+        elif j in hypothesis.content and (word := premise.negated.get(i)) is not None:
+            if word not in agreed_in_premise:
                 yield Clash("negation", _denial(word, i), (j, j + 1))
+            agreed_in_premise.add(word)
 
 
 def _denial(word: int, denied: int) -> Span:

@@ -16,7 +16,7 @@ def aligner_of(choice: AlignerChoice) -> Aligner:
     if isinstance(choice, Aligner):
         return choice
     # A folder may be trained again between two calls, so only shipped models are kept.
-    return Aligner.load(choice) if os.path.exists(choice) else _shipped(choice)
+    return Aligner.load(choice) if os.path.exists(choice) else _shipped(os.fspath(choice))
 
 
 @cache

@@ -118,7 +118,7 @@ def _word_classes(reading: Reading) -> dict[str, Collection[int]]:
 
 
 def _substitutions(pair: Comparison, backed: dict[int, list[int]]) -> Measures:
-    """How each hypothesis word that the premise lacks relates to the words the premise has spare."""
+    """How each hypothesis word that the premise lacks relates to the premise's spare words."""
     premise, hypothesis, tables = pair.premise, pair.hypothesis, pair.tables
     same = tables["same_lemma"]
     spare = [i for i in premise.content if not same[i].any()]

@@ -9,7 +9,9 @@ from manli.features.words import SCALES, number_value
 from manli.text import Span, Text
 
 _HEDGES = {
-    "above": ("more than", "over", "at least", "above", "exceeding", "no less than", "no fewer than"),
+    "above": (
+        "more than", "over", "at least", "above", "exceeding", "no less than", "no fewer than",
+    ),
     "below": ("less than", "fewer than", "under", "at most", "up to", "below", "no more than"),
     "about": (
         "about", "around", "nearly", "almost", "roughly", "approximately", "some", "estimated",

@@ -59,8 +59,8 @@ class Encoder:
         self._tokenizer.no_truncation()
         # A user's "[SEP]" is text.
         self._tokenizer.encode_special_tokens = True
-        self.start, self.separator, self._unknown = map(
-            self._tokenizer.token_to_id, ("[CLS]", "[SEP]", "[UNK]")
+        self.start, self.separator, self._unknown = (
+            self._tokenizer.token_to_id(mark) or 0 for mark in ("[CLS]", "[SEP]", "[UNK]")
         )
         self._pieces = lru_cache(maxsize=32768)(self._split)
 

@@ -16,10 +16,12 @@ from manli.resources import Part, Resources
 from manli.scorer.encoder import Encoder, load_encoder
 from manli.scorer.inputs import Inputs, Side, window_inputs
 from manli.scorer.windows import taper, windows
+from manli.text import Span
 
 PART = "scorer"
 NETWORK_FILE = "network.onnx"
 SETTINGS_FILE = "scorer.json"
+OUTPUT = "logits"
 
 
 @dataclass(frozen=True)
@@ -28,12 +30,6 @@ class Evidence:
 
     logits: np.ndarray
     """(2, source tokens, target tokens): that a link is sure, and that it is sure or possible."""
-    source_vectors: np.ndarray
-    """(source tokens, width): each word in context."""
-    target_vectors: np.ndarray
-    source_embeddings: np.ndarray
-    """(source tokens, width): each word alone, which retraining the scorer does not change."""
-    target_embeddings: np.ndarray
 
     @cached_property
     def probabilities(self) -> np.ndarray:
@@ -63,28 +59,23 @@ class LinkScorer:
         source, target = Side.of(pair.source, encoder), Side.of(pair.target, encoder)
         tables, places = pair.once(token_tables), windows(source.sizes, target.sizes)
 
-        def run(rows: tuple[int, int], columns: tuple[int, int]) -> list[np.ndarray]:
+        def run(rows: Span, columns: Span) -> np.ndarray:
             # Never a batch: quantised activations are scaled by all that runs together.
             inputs = window_inputs(encoder, source, target, tables, rows, columns)
-            return [output[0] for output in session.run(None, network_feed(encoder, inputs))]
+            return session.run([OUTPUT], network_feed(encoder, inputs))[0][0]
 
         if len(places) == 1:
-            return Evidence(*run(*places[0]))
-        n, m = pair.shape
-        logits, totals = np.zeros((2, n, m), np.float32), np.zeros((n, m), np.float32)
-        vectors = np.zeros((2, n + m, encoder.embeddings.shape[1]), np.float32)
-        counts = np.zeros((n + m, 1), np.float32)
+            return Evidence(run(*places[0]))
+        logits, totals = np.zeros((2, *pair.shape), np.float32), np.zeros(pair.shape, np.float32)
         for rows, columns in places:
-            window_logits, *window_vectors = run(rows, columns)
             weights = np.outer(taper(rows), taper(columns))
-            logits[:, slice(*rows), slice(*columns)] += weights * window_logits
+            logits[:, slice(*rows), slice(*columns)] += weights * run(rows, columns)
             totals[slice(*rows), slice(*columns)] += weights
-            words = np.r_[slice(*rows), n + columns[0] : n + columns[1]]
-            vectors[0, words] += np.concatenate(window_vectors[:2])
-            vectors[1, words] += np.concatenate(window_vectors[2:])
-            counts[words] += 1
-        in_context, alone = vectors / np.maximum(counts, 1)
-        return Evidence(logits / totals, in_context[:n], in_context[n:], alone[:n], alone[n:])
+        return Evidence(logits / totals)
+
+    @property
+    def encoder(self) -> Encoder:
+        return self._load()[0]
 
     def _load(self) -> tuple[Encoder, Any]:
         with self._lock:

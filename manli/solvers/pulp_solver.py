@@ -16,7 +16,7 @@ _IMPORTING = threading.Lock()
 
 
 def _import_pulp(*, with_highs: bool = False) -> Any:
-    """PuLP imports highspy if it can, after which OR-Tools cannot load. So hide it unless wanted."""
+    """PuLP imports highspy if it can, after which OR-Tools cannot load. Hide it unless wanted."""
     with _IMPORTING:
         hide = not with_highs and "highspy" not in sys.modules
         if hide:

@@ -109,7 +109,8 @@ def _pointers(
         for g in groups
     ]
     start, embedder = unpacked(own, WEIGHTS_FILE) if own else None, embedder_of(own)
-    parts, lengths = [], []
+    parts: list[Part] = []
+    lengths: list[int] = []
     for fold, held_out in enumerate([*examples, []]):
         _log.info("training pointer %d of %d", fold + 1, len(examples) + 1)
         epochs = _MOST_POINTER_EPOCHS if held_out else statistics.median_high(lengths)

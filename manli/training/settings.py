@@ -24,7 +24,7 @@ class Settings:
     relative: bool = False
     """Count links as shares of the pair's gold links, as suits spans of very different sizes."""
     shards: int = 2
-    """Parts of the data that learn apart and are mixed after each epoch. At most this many jobs help."""
+    """Parts of the data that learn apart and are mixed after each epoch, each in one job."""
     seed: int = 0
 
     @staticmethod

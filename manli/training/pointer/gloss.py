@@ -23,7 +23,7 @@ _log = logging.getLogger("manli")
 def train_gloss_lstm(
     definitions: Sequence[Definition], encoder: Encoder, *, epochs: int = 2, seed: int = 0
 ) -> dict[str, np.ndarray]:
-    """The weights of a GlossLstm. Each definition learns to pick its word from those of its batch."""
+    """The weights of a GlossLstm. Each definition learns to pick its word from its batch."""
     torch.manual_seed(seed)
     rng, width = random.Random(seed), encoder.embeddings.shape[1]
     words = sorted({token for word, tokens in definitions for token in (word, *tokens)})

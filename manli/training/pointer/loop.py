@@ -13,6 +13,7 @@ from torch.nn import functional
 from manli.candidates import Pair
 from manli.edits import Link
 from manli.pointer.embeddings import Embedder, pooled
+from manli.pointer.inference import read
 from manli.pointer.inputs import Inputs
 from manli.pointer.network import HIDDEN, Network
 from manli.scorer.inference import LinkScorer
@@ -35,7 +36,7 @@ class Example:
 
     @staticmethod
     def of(pair: Pair, links: Iterable[Link], scorer: LinkScorer) -> "Example":
-        return Example(Inputs.of(pair, scorer(pair)), Gold(gold_table(pair, links)))
+        return Example(read(pair, scorer), Gold(gold_table(pair, links)))
 
 
 class TorchNetwork(Network):
@@ -78,7 +79,7 @@ class TorchNetwork(Network):
         return np.union1d(best, self._random.integers(len(logits), size=_EXPLORED))
 
     def loss(self, example: Example) -> Tensor:
-        """The cosine distance of each row from its gold row, and cross-entropies that fix the scale."""
+        """Each row's cosine distance from its gold row, and cross-entropies to fix the scale."""
         found, gold, chunks = self(example.inputs), example.gold, example.inputs.chunks
         source, target = found.shortlists
         wanted = self.array(gold.pairs(chunks[0][source], chunks[1][target]))

@@ -5,7 +5,6 @@ import json
 import logging
 import tempfile
 import warnings
-from dataclasses import fields
 from pathlib import Path
 
 import onnx
@@ -14,7 +13,7 @@ import torch
 from manli.features.tables import TABLE_NAMES
 from manli.resources import Part
 from manli.scorer.encoder import Encoder
-from manli.scorer.inference import NETWORK_FILE, SETTINGS_FILE, Evidence, part_settings
+from manli.scorer.inference import NETWORK_FILE, OUTPUT, SETTINGS_FILE, part_settings
 from manli.scorer.inputs import TRAITS, Inputs
 from manli.training.scorer.network import Network
 
@@ -74,7 +73,7 @@ def _trace(network: Network, encoder: Encoder) -> onnx.ModelProto:
             tuple(sample),
             saved,  # type: ignore[arg-type]
             input_names=list(Inputs._fields),
-            output_names=[field.name for field in fields(Evidence)],
+            output_names=[OUTPUT],
             dynamic_axes=varying,
             opset_version=17,
             do_constant_folding=False,

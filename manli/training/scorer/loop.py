@@ -64,7 +64,7 @@ def descend(
         for batch in epoch:
             arguments, labels = tensors(encoder, batch)
             with _fast_arithmetic():
-                logits = network(*arguments)[0]
+                logits = network(*arguments)
             loss = link_loss(logits, labels)
             optimizer.zero_grad()
             loss.backward()
@@ -96,7 +96,7 @@ def predict(network: Network, encoder: Encoder, examples: Sequence[Example]) -> 
     for start in range(0, len(order), 8):
         batch = {k: examples[k] for k in order[start : start + 8]}
         with torch.no_grad(), _fast_arithmetic():
-            logits = network(*tensors(encoder, list(batch.values()))[0])[0].numpy()
+            logits = network(*tensors(encoder, list(batch.values()))[0]).numpy()
         for (k, example), grid in zip(batch.items(), logits, strict=True):
             found[k] = grid[:, : example.labels.shape[1], : example.labels.shape[2]]
     return [found[k] for k in range(len(examples))]

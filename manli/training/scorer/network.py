@@ -45,8 +45,8 @@ class Network(nn.Module):
         target_heads: Tensor,
         padding: Tensor | None = None,
         mask: Tensor | None = None,
-    ) -> tuple[Tensor, ...]:
-        """Give a batch of each field of Evidence.
+    ) -> Tensor:
+        """Give (pairs, 2, rows, columns) logits.
 
         The arguments are batches of Inputs. A padded batch also has `padding`, which is added to
         attention scores, and `mask`, which is (pairs, 1, rows, columns).
@@ -71,8 +71,7 @@ class Network(nn.Module):
         words.append(means @ states + self.late_hints(hints))
         vectors, rows = torch.stack(words, 1), tables.shape[1]
         source, target = vectors[:, :, :rows], vectors[:, :, rows:]
-        logits = self.grid(source, target, tables, (source_heads, target_heads), mask)
-        return logits, source[:, -1], target[:, -1], source[:, 0], target[:, 0]
+        return self.grid(source, target, tables, (source_heads, target_heads), mask)
 
 
 def _relations(
