@@ -16,7 +16,7 @@ from manli.pointer.chunks import Chunks, chunk_types
 from manli.pointer.embeddings import pooled
 from manli.pointer.inference import Pointer
 from manli.pointer.sentences import word_vectors
-from manli.pointer.voting import EVERY_CHUNKING, blocks, elected
+from manli.pointer.voting import EVERY_CHUNKING, blocks
 from manli.resources import Resources
 from manli.scorer import LinkScorer
 from manli.scorer.encoder import Encoder
@@ -62,7 +62,7 @@ def compare(model: str, records: Sequence[Record]) -> list[dict[str, object]]:
         systems = {
             "no pointer": set(plain.align(pair.source, pair.target).links),
             "greedy baseline": links_in(greedy(pair, scorer.encoder)),
-            "voting alone, each chunking once": links_in(elected(*opinion.votes(EVERY_CHUNKING))),
+            "voting alone, each chunking once": links_in(opinion.elect(EVERY_CHUNKING)),
             "voting alone, flat weights": links_in(opinion.voted),
             "pointer and integer program": set(pointing.align(pair.source, pair.target).links),
         }

@@ -83,7 +83,8 @@ class Aligner:
             scoring, resources, features=features, proposers=proposers, constraints=constraints
         )
         _check_settings(scoring, min_confidence, time_limit, seed)
-        exact = ExactDecoder(plugins.build_solver(solver), time_limit)
+        # Whoever names another solver wants to see it work.
+        exact = ExactDecoder(plugins.build_solver(solver), time_limit, presolve=solver == "ortools")
         decoders: dict[str, Decoder] = {"ilp": exact, "anneal": Annealer(seed)}
         if decoder not in decoders:
             raise unknown_name("decoder", decoder, decoders)

@@ -5,7 +5,7 @@ candidate has. Scoring weighs the table first and spreads the one result over th
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 import numpy as np
@@ -92,6 +92,22 @@ class Grouped(Columns):
         rows = len(self.values)
         places = self.groups[items] * rows + np.arange(rows)[:, None]
         return np.bincount(places.ravel(), self.values[:, items].ravel(), len(self.names)) * 1.0
+
+
+@dataclass(frozen=True)
+class LinkSums(Columns):
+    """`values` is (names, source tokens, target tokens), summed over each candidate's links."""
+
+    candidates: Candidates = field(kw_only=True)
+
+    def add_scores(self, weights: np.ndarray, scores: np.ndarray) -> None:
+        scores += self.candidates.link_sums(np.einsum("f,fnm->nm", weights, self.values))
+
+    def total(self, chosen: np.ndarray) -> np.ndarray:
+        total = np.zeros(len(self.names))
+        for top, bottom, left, right in self.candidates.spans_of(chosen).tolist():
+            total += self.values[:, top:bottom, left:right].sum(axis=(1, 2), dtype=float)
+        return total
 
 
 @dataclass(frozen=True)

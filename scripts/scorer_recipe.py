@@ -78,13 +78,18 @@ class Recipe:
             Share(self._msr(data.held_out(data.msr)), 1.6, 0.15),
             Share(self._labelled(data.seen(data.edinburgh), "sure", "possible"), 0.8),
             Share(self._labelled(data.held_out(data.edinburgh), "sure", "possible"), 1.5),
-            Share(self._labelled(data.mtref, "possible"), 0.7),
-            Share(self._labelled(data.mtref_dev, "sure", "possible"), 1.0),
-            Share(self._labelled(data.wiki, "sure"), 1 / FINAL_EPOCHS),
+            Share(self._labelled(data.mtref, "possible"), 0.5),
+            # Its sure links are wider than Edinburgh++'s, on sentences from the same source.
+            Share(self._labelled(data.mtref_dev, "possible")),
+            Share(self._labelled(data.wiki, "sure"), 0.25),
         ]
         network = restore(first, self.encoder)
         return self._train(
-            network, shares, FINAL_EPOCHS, Schedule(1.2e-4, 1.5e-3, seed=1), checkpoint
+            network,
+            shares,
+            FINAL_EPOCHS,
+            Schedule(1.2e-4, 1.5e-3, hidden_share=0.08, seed=1),
+            checkpoint,
         )
 
     def _labelled(self, records: Sequence[Record], *kinds: LinkKind) -> list[Labelled]:

@@ -16,7 +16,11 @@ from manli.program import Row, Solution
 from manli.solvers.ortools_solver import OrToolsSolver
 from manli.solvers.pulp_solver import PulpSolver
 
-SOLVERS = {"ortools": OrToolsSolver, "pulp": PulpSolver}
+DECODERS = {
+    "default": ExactDecoder(OrToolsSolver()),
+    "ortools": ExactDecoder(OrToolsSolver(), presolve=False),
+    "pulp": ExactDecoder(PulpSolver(), presolve=False),
+}
 each_constraint_set = pytest.mark.parametrize("constraints", CONSTRAINT_SETS, ids="+".join)
 
 
@@ -30,23 +34,23 @@ def assert_reaches_the_optimum(decoder, problem, constraints):
 
 
 @each_constraint_set
-@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("solver", DECODERS)
 @settings(max_examples=25)
 @given(seed=seeds)
 def test_both_back_ends_agree_with_enumeration(solver, constraints, seed):
     problem = random_problem(seed, constraints)
-    assert_reaches_the_optimum(ExactDecoder(SOLVERS[solver]()), problem, constraints)
+    assert_reaches_the_optimum(DECODERS[solver], problem, constraints)
 
 
 @each_constraint_set
-@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("solver", DECODERS)
 def test_a_fractional_relaxation_is_branched_on(solver, constraints):
     checked = 0
     for seed in range(400):
         problem = random_problem(seed, constraints, least=3)
         relaxed = OrToolsSolver().relax(problem.whole_program(), None).values
         if np.abs(relaxed - relaxed.round()).max() > 0.1:
-            assert_reaches_the_optimum(ExactDecoder(SOLVERS[solver]()), problem, constraints)
+            assert_reaches_the_optimum(DECODERS[solver], problem, constraints)
             if (checked := checked + 1) == 6:
                 return
     pytest.fail("too few fractional relaxations were found")
@@ -87,7 +91,7 @@ def test_annealing_finds_most_small_optima_at_any_scale_of_the_weights():
 @given(seed=seeds)
 def test_a_time_limit_gives_a_valid_alignment_that_is_not_called_optimal(seed):
     problem = random_problem(seed, CONSTRAINT_SETS[-1], least=2, most=7)
-    found = ExactDecoder(OrToolsSolver(), time_limit=0)(problem)
+    found = ExactDecoder(OrToolsSolver(), time_limit=0, presolve=False)(problem)
     assert_valid(problem, found, CONSTRAINT_SETS[-1])
     assert not found.optimal
 
@@ -98,19 +102,19 @@ def test_a_solver_that_stops_early_proves_nothing():
             return Solution("stopped", OrToolsSolver().solve(program, None).values)
 
     problem = random_problem(1, least=3)
-    found = ExactDecoder(Hasty(), time_limit=60)(problem)
+    found = ExactDecoder(Hasty(), time_limit=60, presolve=False)(problem)
     assert not found.optimal
     assert found.score == pytest.approx(enumerate_alignments(problem)[0][0])
 
 
-@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("solver", DECODERS)
 def test_ties_break_the_same_way_each_time(solver):
     small = random_problem(3, least=4)
     problem = Problem(small.candidates, small.candidates.areas.clip(0, 1) * 1.0, small.rows)
-    assert len({tuple(ExactDecoder(SOLVERS[solver]())(problem).chosen) for _ in range(4)}) == 1
+    assert len({tuple(DECODERS[solver](problem).chosen) for _ in range(4)}) == 1
 
 
-@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("solver", DECODERS)
 def test_rows_that_no_alignment_obeys_give_none(solver):
     problem = random_problem(0, least=3).with_rows(Row("on", [0], -1, -1), Row("off", [0]))
-    assert ExactDecoder(SOLVERS[solver]())(problem) is None
+    assert DECODERS[solver](problem) is None

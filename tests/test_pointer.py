@@ -63,8 +63,8 @@ def test_the_weights_do_not_overflow_on_long_text():
 
 
 def test_a_token_takes_the_largest_k_that_passes():
-    scores = np.array([[6, 3, 1, 0], [4, 4, 2, 0], [3, 3, 3, 1], [1, 1, 0, 0.0]])
-    chosen = elected(scores, null=np.array([0, 0, 0, 8.0]))
+    scores = np.array([[6, 3, 1, 0], [4, 4, 2, 0], [3, 3, 3, 1], [0, 0, 0, 0.0]])
+    chosen = elected(scores)
     assert chosen.tolist() == [[1, 0, 0, 0], [1, 1, 0, 0], [1, 1, 1, 0], [0, 0, 0, 0]]
     assert [(a.tolist(), b.tolist()) for a, b in blocks(chosen)] == [([0, 1, 2], [0, 1, 2])]
 

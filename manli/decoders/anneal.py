@@ -23,7 +23,7 @@ class Annealer:
 
     seed: int = 0
     iterations: int = 100
-    temperature_unit: float = 0.05
+    temperature_unit: float = 0.005
     penalty: float = 1.0
     """For each broken row, at the last iteration. It grows from zero."""
 

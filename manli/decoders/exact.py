@@ -13,6 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from manli.decoders.greedy import greedy_alignment
+from manli.decoders.packing import best_without_rows
 from manli.decoders.problem import Decoding, Problem
 from manli.errors import SolverError
 from manli.program import TOLERANCE, Program, Solution, Solver
@@ -29,8 +30,14 @@ class ExactDecoder:
     time_limit: float | None = None
     prune: bool = True
     """Without it, the solver gets the textbook program."""
+    presolve: bool = True
+    """First try the best alignment without the rows. If it obeys them, it is the optimum."""
 
     def __call__(self, problem: Problem) -> Decoding | None:
+        if self.prune and self.presolve:
+            chosen = best_without_rows(problem)
+            if chosen is not None and not len(problem.rows.broken(chosen)):
+                return problem.decoding(chosen, optimal=True)
         search = _Search(problem, self.solver, self.time_limit)
         try:
             if not problem.candidates.gaps:

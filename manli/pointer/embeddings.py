@@ -38,10 +38,10 @@ class GlossLstm:
 
     def __call__(self, words: WordVectors, chunks: Chunks) -> np.ndarray:
         weights = self.weights
-        inputs = units(words.alone.astype(float)) @ weights["input"] + weights["bias"]
+        inputs = units(words.alone) @ weights["input"] + weights["bias"]
         # Chunks with the same start share one run.
         starts, runs = np.unique(chunks.starts, return_inverse=True)
-        state, memory = np.zeros((2, len(starts), len(weights["state"])))
+        state, memory = np.zeros((2, len(starts), len(weights["state"])), dtype=inputs.dtype)
         found, sizes = np.zeros((len(chunks), state.shape[1])), chunks.sizes
         for step in range(sizes.max(initial=0)):
             gates = inputs[np.minimum(starts + step, len(inputs) - 1)] + state @ weights["state"]

@@ -25,8 +25,10 @@ WEIGHTS_FILE = "pointer.npz"
 GLOSS_FILE = "gloss.npz"
 """If a pointer has this file, its chunk embeddings come from the LSTM."""
 
-_LEAST_SCORE = 0.05
-_PARTNERS = 3
+_LEAST_SCORE = 0.03
+_LEAST_RELATED = 0.5
+_PARTNERS = 2
+_SHARPNESS = 100
 
 
 @dataclass(frozen=True)
@@ -39,22 +41,23 @@ class Opinion:
     target: Chunks
     scores: np.ndarray
     """(source, target): how well each of these chunk pairs is expected to match a gold one."""
-    null: np.ndarray
-    """(source,)."""
+    related: float
+    """That the texts have anything to align. The other scores suppose that they do."""
 
-    def votes(self, base: float = voting.FLAT) -> tuple[np.ndarray, np.ndarray]:
-        """The votes for each token pair, and for leaving each source token unaligned."""
-        # Sharpened, since many fair matches would otherwise outvote a few good ones.
-        table = voting.votes(self.source, self.target, self.scores**4, base)
-        weights = (
-            voting.chunk_weights(self.source, base) * voting.chunk_weights(self.target, base).mean()
-        )
-        return table, (weights * self.null**4) @ self.source.members()
+    @property
+    def abstains(self) -> bool:
+        return self.related < _LEAST_RELATED
+
+    def elect(self, base: float) -> np.ndarray:
+        """(source tokens, target tokens): the links that voting alone makes."""
+        # A token takes k links only if their votes are nearly equal, so one chunk pair must stand out.
+        sharpened = (self.scores / (self.scores.max() + 1e-9)) ** _SHARPNESS
+        links = voting.elected(voting.votes(self.source, self.target, sharpened, base))
+        return links & (self.tokens[: len(links), :1] > 0.5) & (not self.abstains)
 
     @cached_property
     def voted(self) -> np.ndarray:
-        """(source tokens, target tokens): the links that voting alone makes."""
-        return voting.elected(*self.votes())
+        return self.elect(voting.FLAT)
 
     @cached_property
     def proposals(self) -> tuple[np.ndarray, np.ndarray]:
@@ -65,7 +68,7 @@ class Opinion:
             np.put_along_axis(
                 kept, best.take(range(min(_PARTNERS, best.shape[axis])), axis), True, axis
             )
-        rows, columns = np.nonzero(kept & (self.scores >= _LEAST_SCORE))
+        rows, columns = np.nonzero(kept & (self.scores >= _LEAST_SCORE) & (not self.abstains))
         source, target = self.source[rows], self.target[columns]
         boxes = np.array([source.starts, source.ends, target.starts, target.ends]).T
         found = dict(zip(map(tuple, boxes.tolist()), self.scores[rows, columns], strict=True))
@@ -102,11 +105,8 @@ def read(pair: Pair, scorer: LinkScorer) -> Inputs:
 def opinion(network: Network, inputs: Inputs) -> Opinion:
     found = network(inputs)
     source, target = found.shortlists
-    tokens, pairs, null = (
-        network.sigmoid(logits).round(5)
-        for logits in (found.tokens, found.pairs, -found.chunks[source])
-    )
-    return Opinion(tokens, inputs.chunks[0][source], inputs.chunks[1][target], pairs, null)
+    tokens, pairs, related = map(network.sigmoid, (found.tokens, found.pairs, found.related))
+    return Opinion(tokens, inputs.chunks[0][source], inputs.chunks[1][target], pairs, related)
 
 
 def embedder_of(part: Part) -> Embedder:

@@ -29,6 +29,8 @@ class Inputs:
     shape: tuple[int, int]
     tokens: np.ndarray
     """(tokens, facts)."""
+    overall: np.ndarray
+    """(facts,): how alike the two texts are as wholes."""
     contexts: np.ndarray
     """(2, tokens, kinds): the starts and ends of the ranges that each token looks at."""
     links: np.ndarray
@@ -67,6 +69,7 @@ class Inputs:
         return Inputs(
             pair.shape,
             np.concatenate(tokens).astype(np.float32),
+            np.array([3 * gist, *np.add(*wholes), *np.minimum(*wholes)]),
             np.concatenate([contexts[0], contexts[1] + n], axis=1),
             evidence.probabilities,
             words,

@@ -20,6 +20,8 @@ _LEAST_SHORTLIST = 24
 class Pointing(NamedTuple):
     """Everything but the shortlists is a logit."""
 
+    related: Array
+    """That the texts have anything to align. All the rest supposes that they do."""
     tokens: Array
     """(tokens, 2): that a token has a link, and that it lies in a phrase pair."""
     chunks: Array
@@ -60,7 +62,11 @@ class Network:
         rows = source, target + split
         facts = [self.xp.concatenate([fits[k], self.sigmoid(chunks[k, None])], 1) for k in rows]
         pairs = self._pair_logits(inputs, (source, target), [hidden[k] for k in rows], facts)
-        return Pointing(tokens, chunks, (source, target), pairs)
+        return Pointing(self.related(inputs), tokens, chunks, (source, target), pairs)
+
+    def related(self, inputs: Inputs) -> Array:
+        # Few weights carry this decision, so they must be able to grow fast.
+        return 3 * self.dense("related", self.array(inputs.overall), 1)[0]
 
     def shortlist(self, logits: np.ndarray, tokens: int) -> np.ndarray:
         best = np.argsort(-logits, kind="stable")

@@ -6,12 +6,14 @@ from typing import Self
 import numpy as np
 
 from manli.candidates import Candidates, Pair
-from manli.columns import Columns
-from manli.pointer.inference import Pointer
+from manli.columns import Block, Columns, LinkSums, for_short_edits
+from manli.pointer.inference import Opinion, Pointer
 from manli.resources import Resources
 
 _FACTS = ("proposed", "score", "lead", "tokens", "score by tokens", "voted", "linked tokens")
 _NAMES = tuple(f"pointer:{length} {fact}" for length in ("short", "long") for fact in _FACTS)
+_LINK_FACTS = ("", " voted", " between linked tokens", " between phrase tokens")
+_LINK_NAMES = tuple(f"pointer:link{fact}" for fact in _LINK_FACTS)
 
 
 class _Plugin:
@@ -29,11 +31,21 @@ class PointerProposer(_Plugin):
 
 
 class PointerFeatures(_Plugin):
-    def __call__(self, candidates: Candidates) -> Iterator[Columns]:
+    @staticmethod
+    def _link_columns(candidates: Candidates, opinion: Opinion) -> LinkSums:
+        n = candidates.pair.shape[0]
+        chances = [np.outer(column[:n], column[n:]) for column in opinion.tokens.T]
+        tables = np.array([np.ones_like(opinion.voted), opinion.voted, *chances], dtype=np.float32)
+        return LinkSums(_LINK_NAMES, tables, candidates=candidates)
+
+    def __call__(self, candidates: Candidates) -> Iterator[Block]:
         n, m = candidates.pair.shape
         if not n * m:
             return
         opinion = candidates.pair.once(self._pointer)
+        if opinion.abstains:
+            return
+        yield from for_short_edits([self._link_columns(candidates, opinion)], candidates)
         boxes, scores = opinion.proposals
         places = candidates.find(boxes)
         order = np.argsort(places)[np.count_nonzero(places < 0) :]

@@ -27,9 +27,9 @@ def votes(source: Chunks, target: Chunks, scores: np.ndarray, base: float = FLAT
     return rows.T @ scores @ columns
 
 
-def elected(scores: np.ndarray, null: np.ndarray) -> np.ndarray:
+def elected(scores: np.ndarray) -> np.ndarray:
     """Each source token takes the most target tokens, k, that all have over 1/(k+1) of its vote."""
-    shares = scores / (scores.sum(1, keepdims=True) + null[:, None] + 1e-300)
+    shares = scores / (scores.sum(1, keepdims=True) + 1e-300)
     ranked = -np.sort(-shares, axis=1)
     counts = np.arange(1, shares.shape[1] + 1)
     largest = ((ranked > 1 / (counts + 1)) * counts).max(axis=1, initial=0)

@@ -1,12 +1,11 @@
 """The link scorer's evidence as features of edits."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 
 import numpy as np
 
 from manli.candidates import Candidates, Pair
-from manli.columns import Block, Columns, for_short_edits
+from manli.columns import Block, Columns, LinkSums, for_short_edits
 from manli.records import LinkKind
 from manli.resources import Resources
 from manli.scorer.inference import LinkScorer
@@ -22,22 +21,6 @@ GAP_NAMES = ("scorer:gap_best_sure", "scorer:gap_best_possible")
 
 # Past this a logit says no more, and one wrong link must not outweigh everything else.
 _LARGEST_LOGIT = 8.0
-
-
-@dataclass(frozen=True)
-class _LinkSums(Columns):
-    """`values` is (names, source tokens, target tokens), summed over each candidate's links."""
-
-    candidates: Candidates = field(kw_only=True)
-
-    def add_scores(self, weights: np.ndarray, scores: np.ndarray) -> None:
-        scores += self.candidates.link_sums(np.einsum("f,fnm->nm", weights, self.values))
-
-    def total(self, chosen: np.ndarray) -> np.ndarray:
-        total = np.zeros(len(self.names))
-        for top, bottom, left, right in self.candidates.spans_of(chosen).tolist():
-            total += self.values[:, top:bottom, left:right].sum(axis=(1, 2), dtype=float)
-        return total
 
 
 class LinkFeatures:
@@ -63,6 +46,6 @@ class LinkFeatures:
         chances = evidence.probabilities
         logits = evidence.logits.clip(-_LARGEST_LOGIT, _LARGEST_LOGIT)
         tables = np.concatenate([logits, chances, np.ones_like(logits[:1])])
-        yield _LinkSums(LINK_NAMES, tables, candidates=candidates)
+        yield LinkSums(LINK_NAMES, tables, candidates=candidates)
         best = np.concatenate([chances.max(2, initial=0), chances.max(1, initial=0)], axis=1)
         yield Columns(GAP_NAMES, best, where=np.arange(candidates.gaps))

@@ -52,9 +52,10 @@ def retrained(
     """The model with its new network, and the folds to train its weights on."""
     groups = by_topic([_parsed(record, parser) for record in records], topic, seed)
     if network == "pointer":
-        groups = [group + mismatched(group, topic, seed) for group in groups]
-    learn = _pointers if network == "pointer" else _scorers
-    *held_out, final = learn(model, groups, encoder, seed)
+        with_negatives = [group + mismatched(group, topic, seed) for group in groups]
+        *held_out, final = _pointers(model, with_negatives, encoder, seed)
+    else:
+        *held_out, final = _scorers(model, groups, encoder, seed)
     folds = [Fold(group, {network: part}) for group, part in zip(groups, held_out, strict=True)]
     return replace(model, parts={**model.parts, network: final}), folds
 

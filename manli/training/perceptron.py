@@ -20,7 +20,7 @@ class Epoch(NamedTuple):
 class _Corpus:
     """Examples, with the place of each of their features in one weight vector."""
 
-    def __init__(self, examples: Sequence[Example], known: Mapping[str, float]) -> None:
+    def __init__(self, examples: Sequence[Example], known: Mapping[str, float], only: str) -> None:
         self.examples = examples
         self.numbers = {name: number for number, name in enumerate(known)}
         shared: dict[tuple[str, ...], np.ndarray] = {}
@@ -32,6 +32,7 @@ class _Corpus:
                     found = [self.numbers.setdefault(name, len(self.numbers)) for name in names]
                     shared[names] = np.array(found, dtype=np.intp)
             self.places.append([shared[names] for names in keys])
+        self.trained = np.array([name.startswith(only) for name in self.numbers], dtype=bool)
 
     def step(self, number: int, weights: np.ndarray, rate: float, settings: Settings) -> bool:
         """Update the weights in place on one example, and say whether it was a mistake."""
@@ -45,7 +46,9 @@ class _Corpus:
             return False
         missed, wrong = np.array(sorted(oracle - predicted)), np.array(sorted(predicted - oracle))
         for block, places in blocks:
-            np.add.at(weights, places, rate * (block.total(missed) - block.total(wrong)))
+            if (trained := self.trained[places]).any():
+                change = block.total(missed) - block.total(wrong)
+                np.add.at(weights, places, rate * change * trained)
         return True
 
 
@@ -75,7 +78,7 @@ def perceptron(
     scheduler: str | None = None,
 ) -> Iterator[Epoch]:
     """The weights depend on the settings, and not on the jobs or the scheduler."""
-    corpus = _Corpus(examples, start)
+    corpus = _Corpus(examples, start, settings.only)
     weights = np.array([start.get(name, 0.0) for name in corpus.numbers])
     total, steps = np.zeros_like(weights), 0
     random = np.random.default_rng(settings.seed)

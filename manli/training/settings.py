@@ -23,6 +23,8 @@ class Settings:
     """How many wrong links a missing one counts as. More trades precision for recall."""
     relative: bool = False
     """Count links as shares of the pair's gold links, as suits spans of very different sizes."""
+    only: str = ""
+    """Train only the weights whose names start with this."""
     shards: int = 2
     """Parts of the data that learn apart and are mixed after each epoch, each in one job."""
     seed: int = 0

@@ -26,6 +26,8 @@ _BATCH = 8
 _RATE = 3e-3
 _PATIENCE = 2
 _EXPLORED = 4
+_MISMATCH_WEIGHT = 4
+"""Makes up for there being fewer mismatched pairs than true ones."""
 _log = logging.getLogger("manli")
 
 
@@ -80,19 +82,23 @@ class TorchNetwork(Network):
 
     def loss(self, example: Example) -> Tensor:
         """Each row's cosine distance from its gold row, and cross-entropies to fix the scale."""
-        found, gold, chunks = self(example.inputs), example.gold, example.inputs.chunks
+        gold, chunks = example.gold, example.inputs.chunks
+        if not gold.links.any():
+            return _MISMATCH_WEIGHT * functional.softplus(self.related(example.inputs))
+        found = self(example.inputs)
         source, target = found.shortlists
         wanted = self.array(gold.pairs(chunks[0][source], chunks[1][target]))
         partnered = self.array(gold.chunks(*chunks))
+        entropy = functional.binary_cross_entropy_with_logits
+        loss = functional.softplus(-found.related) + 2 * entropy(found.chunks, partnered)
+        loss = loss + 2 * entropy(found.tokens, self.array(gold.tokens))
+        if not self.training:
+            # A better shortlist has harder rows, so their loss cannot compare two epochs.
+            return loss + 1 - wanted.flatten()[found.pairs.argmax()]
         rows = torch.cat([found.pairs, -found.chunks[source, None]], 1).sigmoid()
         gold_rows = torch.cat([wanted, 1 - partnered[source, None]], 1)
-        entropy = functional.binary_cross_entropy_with_logits
-        return (
-            (1 - functional.cosine_similarity(rows, gold_rows, dim=1)).mean()
-            + 2 * entropy(found.pairs, wanted)
-            + 2 * entropy(found.chunks, partnered)
-            + entropy(found.tokens, self.array(gold.tokens))
-        )
+        distance = 1 - functional.cosine_similarity(rows, gold_rows, dim=1).mean()
+        return loss + distance + 2 * entropy(found.pairs, wanted)
 
 
 def descend(

@@ -28,6 +28,8 @@ class Schedule:
     encoder_rate: float = 1.5e-4
     head_rate: float = 2e-3
     batch_size: int = 8
+    hidden_share: float = 0.0
+    """Of the subwords, which keeps a long run from learning its sentences by heart."""
     seed: int = 0
 
 
@@ -63,6 +65,8 @@ def descend(
         losses = []
         for batch in epoch:
             arguments, labels = tensors(encoder, batch)
+            if schedule.hidden_share:
+                arguments[0][torch.rand(arguments[0].shape[:2]) < schedule.hidden_share] = 0
             with _fast_arithmetic():
                 logits = network(*arguments)
             loss = link_loss(logits, labels)

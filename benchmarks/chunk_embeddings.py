@@ -1,0 +1,77 @@
+"""The pointer with pooled chunk embeddings and with the gloss LSTM. It needs the train extra.
+
+Both pointers train on two thirds of the topics of spark-train, and their best chunk pairs are scored
+on the rest.
+"""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import torch
+from common import accuracy, argument_parser, report
+
+from manli.candidates import Pair
+from manli.edits import Link
+from manli.formats import read_records
+from manli.model import Model
+from manli.parsing import Parser
+from manli.pointer.embeddings import GlossLstm, pooled
+from manli.pointer.inference import Opinion, opinion
+from manli.pointer.network import Network
+from manli.scorer import LinkScorer
+from manli.training.networks import by_topic
+from manli.training.pointer.gloss import Definition, train_gloss_lstm
+from manli.training.pointer.loop import Example, descend
+
+
+def definitions(folder: Path) -> Iterator[Definition]:
+    """Each synset's first word, if it is one word, with its gloss but not the examples."""
+    for path in sorted(folder.glob("data.*")):
+        for line in path.read_text(encoding="utf-8").splitlines():
+            fields, _, gloss = line.partition("|")
+            tokens = re.findall(r"\w+", gloss.partition('"')[0].lower())[:20]
+            if tokens and line[0] != " " and (word := fields.split()[4]).isalpha():
+                yield word.lower(), tokens
+
+
+def best_box(found: Opinion) -> list[Link]:
+    row, column = np.unravel_index(found.scores.argmax(), found.scores.shape)
+    rows = range(found.source.starts[row], found.source.ends[row])
+    return [
+        (i, j) for i in rows for j in range(found.target.starts[column], found.target.ends[column])
+    ]
+
+
+def main() -> None:
+    parser = argument_parser(__doc__)
+    parser.add_argument("--wordnet", type=Path, required=True, help="the folder with data.noun")
+    parser.add_argument("--glosses", type=int, default=40_000)
+    parser.add_argument("--epochs", type=int, default=4)
+    args, reader = parser.parse_args(), Parser()
+    torch.set_num_threads(1)
+    scorer = LinkScorer(Model.load("precise").parts["scorer"])
+    records = list(read_records(args.data / "spark/spark-train.jsonl"))
+    folds = by_topic(records, lambda record: record.id.partition("-")[0])
+    test, *training = (
+        [
+            Example.of(Pair(*reader.parse_many([r.source, r.target])), r.links(), scorer)
+            for r in fold
+        ]
+        for fold in folds
+    )
+    glosses = Random(0).sample(list(definitions(args.wordnet)), args.glosses)
+    lstm, rows = GlossLstm(train_gloss_lstm(glosses, scorer.encoder)), []
+    for name, embedder in (("pooled", pooled), ("gloss LSTM", lstm)):
+        network = Network(
+            descend(sum(training, []), epochs=args.epochs, embedder=embedder)[0], embedder
+        )
+        found = (best_box(opinion(network, example.inputs)) for example in test)
+        rows.append({"embeddings": name, **accuracy((r.links() for r in folds[0]), found)})
+    report(args.output, "chunk_embeddings", rows)
+
+
+if __name__ == "__main__":
+    main()
