@@ -74,7 +74,9 @@ def trial(
                 "flagged before the change": touches(flagged(before), change.original),
             }
             altered[change.kind].append(outcome)
-    groups = dict(sorted(altered.items())) | {"all": sum(altered.values(), [])}
+    new_words = [found for kind, found in altered.items() if kind != "name from the premise"]
+    groups = dict(sorted(altered.items()))
+    groups |= {"all with new words": sum(new_words, []), "all": sum(altered.values(), [])}
     rows = [{"alteration": kind, **percentages(found)} for kind, found in groups.items()]
     return rows, percentages(unaltered)
 

@@ -44,12 +44,9 @@ def replace_file(path: PathLike) -> Iterator[Path]:
 
 
 @contextmanager
-def replace_folder(path: PathLike, *, marker: str | None = None) -> Iterator[Path]:
-    """Yield an empty folder to fill, which takes the place of `path` if the block succeeds.
-
-    With `marker`, a folder that holds other things but no file of that name is never replaced.
-    """
-    check_folder(path, marker=marker)
+def replace_folder(path: PathLike) -> Iterator[Path]:
+    """Yield an empty folder to fill, which takes the place of `path` if the block succeeds."""
+    check_folder(path)
     final = Path(os.path.realpath(path))
     draft, old = _beside(final), _beside(final)
     with _naming(path):
@@ -70,13 +67,11 @@ def replace_folder(path: PathLike, *, marker: str | None = None) -> Iterator[Pat
         shutil.rmtree(draft, ignore_errors=True)
 
 
-def check_folder(path: PathLike, *, marker: str | None = None) -> None:
+def check_folder(path: PathLike) -> None:
     """Refuse now what `replace_folder` would refuse, before any long work is done."""
     final = Path(os.path.realpath(path))
     if final.exists() and not final.is_dir():
         raise UsageError(f"cannot write the folder {path}: it is a file")
-    if marker and final.exists() and any(final.iterdir()) and not (final / marker).exists():
-        raise UsageError(f"will not replace {path}: it holds other files and no {marker}")
     parent = next(folder for folder in (*final.parents, final) if folder.exists())
     if not parent.is_dir() or not os.access(parent, os.W_OK):
         raise UsageError(f"cannot write {path}: {parent} is not a folder that you may write in")

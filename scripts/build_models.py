@@ -28,7 +28,7 @@ from manli.training.pointer.loop import Example, descend
 
 BOTH = ("modifier", "lineage")
 # The scorer alone is a good aligner, so the perceptron starts from it and takes small steps.
-WITH_SCORER = Settings(epochs=5, rate=0.002, miss_cost=1.5)
+WITH_SCORER = Settings(epochs=5, rate=0.003, margin=3, miss_cost=1.2)
 FOR_SPANS = Settings(epochs=8, rate=0.02, margin=2, miss_cost=1, relative=True)
 
 
@@ -80,17 +80,25 @@ class Builder:
     def _classic(self) -> Model:
         return fit(Model(Scoring(constraints=BOTH)), [Fold(self.data.msr)])
 
-    def _word_model(self, links: LinkKind, records: Sequence[Record]) -> Model:
-        scoring = Scoring(("classic", "links"), weights={f"scorer:{links}_logit": 1.0})
+    def _word_model(
+        self, links: LinkKind, constraints: tuple[str, ...], records: Sequence[Record]
+    ) -> Model:
+        scoring = Scoring(
+            ("classic", "links"), (), constraints, weights={f"scorer:{links}_logit": 1.0}
+        )
         model = Model(scoring, links=links, parts={"scorer": self.first_scorer})
         return fit(model, [Fold(records)], WITH_SCORER)
 
     def _precise(self) -> Model:
         data = self.data
-        return self._word_model("sure", data.held_out(data.msr) + data.held_out(data.edinburgh))
+        return self._word_model(
+            "sure", ("lineage",), data.held_out(data.msr) + data.held_out(data.edinburgh)
+        )
 
     def _plain_broad(self) -> Model:
-        return self._word_model("possible", self.data.mtref_dev + self.data.held_out(self.data.msr))
+        return self._word_model(
+            "possible", (), self.data.mtref_dev + self.data.held_out(self.data.msr)
+        )
 
     def _with_pointer(self) -> Model:
         model = with_blank_pointer(self.model("plain_broad"))

@@ -5,8 +5,10 @@ import signal
 import time
 import uuid
 
+import numpy  # noqa: F401  It loads the library whose threads are counted.
+from threadpoolctl import threadpool_info
+
 from manli.errors import InputError
-from manli.parallel import threads
 
 
 class Stamped:
@@ -21,7 +23,8 @@ class Stamped:
 
 
 def shift(context, batch):
-    return [(item + context.offset, os.getpid(), context.stamp, threads()) for item in batch]
+    threads = max(pool["num_threads"] for pool in threadpool_info())
+    return [(item + context.offset, os.getpid(), context.stamp, threads) for item in batch]
 
 
 def slow_shift(context, batch):

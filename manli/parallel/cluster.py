@@ -1,6 +1,7 @@
 """The workers of a Dask cluster, through joblib's back end."""
 
 import logging
+import os
 import pickle
 import time
 import uuid
@@ -17,7 +18,7 @@ from threadpoolctl import threadpool_limits
 import manli
 from manli.errors import ManliError, ResourceError, UsageError
 from manli.parallel.context import PackedContext, pack
-from manli.parallel.cores import mark_as_worker
+from manli.parallel.cores import THREAD_VARIABLES, mark_as_worker
 
 CONNECT_SECONDS = 4
 WORKER_SECONDS = 60
@@ -40,7 +41,9 @@ class _Delivery(distributed.WorkerPlugin):
         if self.version != manli.__version__:
             raise ResourceError(f"a worker has manli {manli.__version__}, not {self.version}")
         mark_as_worker()
+        # For the libraries that are loaded, and for those that the first task will load.
         threadpool_limits(1)
+        os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
         _contexts.setdefault(self.name, PackedContext(lambda: self.packed))
 
     def teardown(self, worker: Any) -> None:

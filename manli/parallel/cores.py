@@ -1,7 +1,6 @@
 """How many processes and threads to use."""
 
 import numbers
-import os
 
 from manli.errors import UsageError
 
@@ -13,8 +12,6 @@ THREAD_VARIABLES = (
     "VECLIB_MAXIMUM_THREADS",
     "RAYON_NUM_THREADS",
 )
-# The matrices of one pair are too small to keep more busy.
-_MOST_THREADS = 4
 
 _in_worker = False
 
@@ -29,16 +26,6 @@ def cores() -> int:
     from joblib import cpu_count
 
     return cpu_count()
-
-
-def threads() -> int:
-    """How many threads a numerical library may start here: one in a worker."""
-    if _in_worker:
-        return 1
-    chosen = os.environ.get("OMP_NUM_THREADS", "")
-    if chosen.isdecimal() and int(chosen):
-        return int(chosen)
-    return min(cores(), _MOST_THREADS)
 
 
 def count_jobs(jobs: int | None) -> int:

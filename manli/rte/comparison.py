@@ -44,6 +44,12 @@ class Comparison:
         """The premise tokens that something like them in the hypothesis stands for."""
         return {i for j, tokens in enumerate(self.partners) for i in tokens if self.alike(i, j)}
 
+    @cached_property
+    def spare_names(self) -> set[int]:
+        """The tokens of the premise's names that the hypothesis has nothing like."""
+        claimed = self.hypothesis.content
+        return {i for i in self.premise.names if not any(self.alike(i, j) for j in claimed)}
+
     def alike(self, i: int, j: int) -> bool:
         """Whether spelling or WordNet says that the two words may mean the same."""
         tables = self.tables

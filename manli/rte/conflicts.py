@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from manli.rte.comparison import Comparison
 from manli.rte.quantities import Quantity
-from manli.rte.reading import DENIALS, Reading
+from manli.rte.reading import DENIALS, Reading, run_around
 from manli.text import Span
 
 Kind = Literal["negation", "antonym", "number", "name", "role"]
@@ -54,15 +54,6 @@ def find_clashes(pair: Comparison) -> list[Clash]:
 def _around(tokens: Iterable[int]) -> Span:
     ordered = sorted(tokens)
     return ordered[0], ordered[-1] + 1
-
-
-def _run(token: int, members: set[int]) -> Span:
-    start, end = token, token + 1
-    while start - 1 in members:
-        start -= 1
-    while end in members:
-        end += 1
-    return start, end
 
 
 def _numbers(pair: Comparison) -> Iterator[Clash]:
@@ -122,7 +113,9 @@ def _roles(pair: Comparison) -> Iterator[Clash]:
                 ):
                     for fact, claim in kept:
                         yield Clash(
-                            "role", _run(fact, premise.names), _run(claim, hypothesis.names)
+                            "role",
+                            run_around(fact, premise.names),
+                            run_around(claim, hypothesis.names),
                         )
 
 
@@ -136,12 +129,12 @@ def _names(pair: Comparison) -> Iterator[Clash]:
     """A name that stands where the premise has another."""
     premise, hypothesis = pair.premise, pair.hypothesis
     strange = {j for j in hypothesis.names if not any(pair.alike(i, j) for i in premise.content)}
-    spare = {i for i in premise.names if not any(pair.alike(i, j) for j in hypothesis.content)}
+    spare = pair.spare_names
     for j in sorted(strange):
         rivals = [i for i in pair.linked[j] if i in spare]
         rivals += [i for i in sorted(spare) if _same_place(pair, i, j)]
         if rivals:
-            yield Clash("name", _run(rivals[0], spare), _run(j, strange))
+            yield Clash("name", run_around(rivals[0], spare), run_around(j, strange))
     yield from _misplaced_names(pair)
 
 
@@ -180,7 +173,9 @@ def _misplaced_names(pair: Comparison) -> Iterator[Clash]:
             stated = [k for i in facts for k in (i, *premise.text.descendants(i))]
             stated += [premise.text.heads[i] for i in facts if premise.text.relations[i] == "appos"]
             if not any(pair.alike(i, k) for i in stated for k in hypothesis.mention(j)):
-                yield Clash("name", _run(facts[0], premise.names), _run(j, hypothesis.names))
+                yield Clash(
+                    "name", run_around(facts[0], premise.names), run_around(j, hypothesis.names)
+                )
 
 
 def _antonyms(pair: Comparison) -> Iterator[Clash]:

@@ -11,7 +11,7 @@ from manli.rte.conflicts import Kind, find_clashes
 from manli.rte.inputs import AlignerChoice, aligner_of, sides_of
 from manli.rte.reading import Reading
 from manli.rte.sentences import Index, join_sentences, split_sentences
-from manli.rte.support import supporting_tokens
+from manli.rte.support import displaced_names, supporting_tokens
 from manli.text import Span, Text
 
 
@@ -127,7 +127,7 @@ def _claim(alignment: Alignment, sentences: Sequence[Text]) -> Claim:
         for kind, stated, claimed in clashes
     ]
     blamed = {j for clash in clashes for j in range(*clash.hypothesis)}
-    backing = supporting_tokens(pair)
+    backing = supporting_tokens(pair) | {j: [] for j in displaced_names(pair)}
     supported, unsupported = [], []
     for home, tokens in _runs(backing, blamed, homes):
         quote = _quote(hypothesis, (tokens[0], tokens[-1] + 1))

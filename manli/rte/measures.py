@@ -8,8 +8,8 @@ from typing import get_args
 from manli.alignment import Alignment
 from manli.rte.comparison import Comparison
 from manli.rte.conflicts import Kind, find_clashes, opposites
-from manli.rte.reading import Reading
-from manli.rte.support import supporting_tokens
+from manli.rte.reading import FARTHEST, Reading
+from manli.rte.support import displacements, supporting_tokens
 from manli.text import ROOT, Text
 
 Measures = Iterator[tuple[str, float]]
@@ -52,7 +52,6 @@ _HEDGES = frozenset(
         "urge",
     ]
 )
-_FARTHEST = 8
 
 
 def measure(alignment: Alignment) -> dict[str, float]:
@@ -152,6 +151,7 @@ def _mismatches(pair: Comparison, backed: dict[int, list[int]]) -> Measures:
     kinds = Counter(clash.kind for clash in find_clashes(pair))
     for kind in get_args(Kind):
         yield f"mismatch_{kind}", min(kinds[kind], 2)
+    yield "name_displacement", max(displacements(pair).values(), default=0)
     yield "opposites", any(opposites(pair))
     yield "premise_negated", bool(premise.negators)
     yield "hypothesis_negated", bool(hypothesis.negators)
@@ -198,18 +198,18 @@ def _structure(pair: Comparison, backed: dict[int, list[int]]) -> Measures:
     yield "log_widest_gap", math.log1p(max((abs(b - a) for a, b in steps), default=0))
     yield "farthest_neighbours", max((_distance(premise, a, b) for a, b in steps), default=0)
     yield "density", len(set(places)) / (max(places) - min(places) + 1) if places else 0
-    yield "shallowest_match", min((_depth(premise.text, i) for i in places), default=_FARTHEST)
+    yield "shallowest_match", min((_depth(premise.text, i) for i in places), default=FARTHEST)
     roots = [j for j in backed if hypothesis.text.heads[j] == ROOT]
     yield "main_verb_is_main", any(_depth(premise.text, backed[j][0]) == 0 for j in roots)
 
 
 def _depth(text: Text, token: int) -> int:
-    return min(len(text.ancestors(token)), _FARTHEST)
+    return min(len(text.ancestors(token)), FARTHEST)
 
 
 def _distance(reading: Reading, first: int, second: int) -> int:
     """Steps between two tokens in the parse, counting only content words."""
     up, down = ({k, *reading.text.ancestors(k)} for k in (first, second))
     if up.isdisjoint(down):
-        return _FARTHEST
-    return min(len((up ^ down).intersection(reading.content)), _FARTHEST)
+        return FARTHEST
+    return min(len((up ^ down).intersection(reading.content)), FARTHEST)

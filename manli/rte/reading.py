@@ -1,10 +1,12 @@
 """What one text says, as far as its parse shows: names, numbers, negation and who does what."""
 
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from itertools import product
 
 from manli.features.words import Words, number_value
 from manli.rte.quantities import Quantity, quantities
-from manli.text import ROOT, Text
+from manli.text import ROOT, Span, Text
 from manli.wordnet import wordnet
 
 NEGATORS = frozenset(
@@ -40,6 +42,7 @@ DENIALS = frozenset(
         "unlikely",
     ]
 )
+FARTHEST = 8
 _TITLES = frozenset(
     [
         "mr",
@@ -89,6 +92,15 @@ def kinship(first: str, second: str, antonyms: bool = False) -> float:
     found = wordnet().relations(first, second)
     broader = max(found.hypernym, found.hyponym)
     return max(found.synonym, found.derivation, broader, found.antonym * antonyms)
+
+
+def run_around(token: int, members: set[int]) -> Span:
+    start, end = token, token + 1
+    while start - 1 in members:
+        start -= 1
+    while end in members:
+        end += 1
+    return start, end
 
 
 class Reading:
@@ -193,6 +205,15 @@ class Reading:
                 below += text.children[child]
         above = [k for k in text.ancestors(token) if k in content][:1]
         return above + [k for k in below if k in content]
+
+    def steps(self, some: Iterable[int], others: Iterable[int]) -> int:
+        """The fewest arcs between two sets of tokens. Other sentences are FARTHEST away."""
+        paths = product(*([self._paths[k] for k in tokens] for tokens in (some, others)))
+        return min([FARTHEST, *(len(up ^ down) for up, down in paths if up & down)])
+
+    @cached_property
+    def _paths(self) -> list[set[int]]:
+        return [{k, *self.text.ancestors(k)} for k in range(len(self.text))]
 
     def mention(self, head: int) -> list[int]:
         """A noun with the other words that name the same thing, or things listed with it."""

@@ -1,8 +1,13 @@
 """Which words of a hypothesis its premise backs. A link alone is not enough."""
 
+import math
+
 from manli.rte.comparison import Comparison
+from manli.rte.reading import run_around
+from manli.text import Span
 
 _TRUSTED = 0.5
+_FAR = 0.55
 
 
 def supporting_tokens(pair: Comparison) -> dict[int, list[int]]:
@@ -32,3 +37,33 @@ def _for_word(pair: Comparison, j: int) -> list[int]:
     if j in pair.hypothesis.names:
         return [i for i in pair.premise.content if pair.alike(i, j)][:1]
     return partners if pair.confidence[j] >= _TRUSTED else []
+
+
+def displaced_names(pair: Comparison) -> list[int]:
+    """The tokens of names that the premise mentions only in another connection."""
+    return [j for span, gap in displacements(pair).items() if gap > _FAR for j in range(*span)]
+
+
+def displacements(pair: Comparison) -> dict[Span, float]:
+    """For each name that both texts have: how much better a spare name of the premise fits.
+
+    A name fits where the premise's parse has it near the words that the hypothesis has near it.
+    """
+    premise, hypothesis = pair.premise, pair.hypothesis
+    rivals = [range(*span) for span in {run_around(i, pair.spare_names) for i in pair.spare_names}]
+    found = {}
+    for span in {run_around(j, hypothesis.names) for j in hypothesis.names}:
+        name = range(*span)
+        own = pair.tables["same_lemma"][:, name].any(axis=1).nonzero()[0].tolist()
+        context = [
+            (pair.partners[j], 1 / hypothesis.steps([j], name))
+            for j in hypothesis.content
+            if j not in name and pair.partners[j]
+        ]
+        if own and rivals and context:
+            costs = [
+                sum(weight * math.log1p(premise.steps(place, words)) for words, weight in context)
+                for place in (own, *rivals)
+            ]
+            found[span] = (costs[0] - min(costs[1:])) / sum(weight for _, weight in context)
+    return found

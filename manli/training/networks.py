@@ -32,7 +32,7 @@ Topic = Callable[[Record], Hashable]
 _FOLDS = 3
 _MISMATCHED_SHARE = 0.25
 _SCORER_EPOCHS = 4
-_MOST_POINTER_EPOCHS = 20
+_MOST_POINTER_EPOCHS = 7
 _log = logging.getLogger("manli")
 
 

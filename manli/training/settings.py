@@ -5,7 +5,8 @@ from dataclasses import dataclass, fields, replace
 from manli.errors import UsageError
 from manli.model import Model
 
-_ADAPTING_RATE = 0.5
+_LEAST_ADAPTING_RATE = 0.01
+"""With less, a few hundred pairs cannot outweigh the link scorer."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,14 +32,14 @@ class Settings:
 
     @staticmethod
     def for_model(model: Model, pointer: bool | None = None) -> "Settings":
-        """The model's own settings, which suit the scale of its weights, at a gentler rate."""
+        """The model's own settings, which suit the scale of its weights, with a rate for adapting."""
         with_pointer = model.pointer_default if pointer is None else pointer
         own = model.about.get("pointer_training" if with_pointer else "training")
         if not isinstance(own, dict):
             return Settings()
         names = {field.name for field in fields(Settings)} - {"seed", "shards", "epochs"}
         settings = Settings(**{name: own[name] for name in names & own.keys()})
-        return replace(settings, rate=settings.rate * _ADAPTING_RATE)
+        return replace(settings, rate=max(settings.rate / 2, _LEAST_ADAPTING_RATE))
 
     def __post_init__(self) -> None:
         for name, least in (
