@@ -1,7 +1,6 @@
 """The pointer with pooled chunk embeddings and with the gloss LSTM. It needs the train extra.
 
-Both pointers train on two thirds of the topics of spark-train, and their best chunk pairs are scored
-on the rest.
+Both train on two thirds of spark-train's topics. Their best chunk pairs are scored on the rest.
 """
 
 import re
@@ -48,8 +47,8 @@ def best_box(found: Opinion) -> list[Link]:
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--wordnet", type=Path, required=True, help="the folder with data.noun")
-    parser.add_argument("--glosses", type=int, default=40_000)
-    parser.add_argument("--epochs", type=int, default=4)
+    parser.add_argument("--glosses", type=int, default=30_000)
+    parser.add_argument("--epochs", type=int, default=3)
     args, reader = parser.parse_args(), Parser()
     torch.set_num_threads(1)
     scorer = LinkScorer(Model.load("precise").parts["scorer"])

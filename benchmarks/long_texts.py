@@ -1,4 +1,4 @@
-"""Longer texts: time against candidates, the narrower candidates' recall, and the limits' memory."""
+"""Longer texts: time against candidates, the narrower candidates' recall, and memory."""
 
 import resource
 from collections.abc import Sequence

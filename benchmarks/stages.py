@@ -97,8 +97,8 @@ def main() -> None:
     }
 
     # spaCy imports torch where it is installed, which would flatter us.
-    load = f"import sys; sys.modules['torch'] = None; import spacy; spacy.load({str(fetch_parser())!r})"
-    starts = {"load spaCy's pipeline": partial(process, "-c", load)}
+    load = "import sys; sys.modules['torch'] = None; import spacy; spacy.load(sys.argv[1])"
+    starts = {"load spaCy's pipeline": partial(process, "-c", load, fetch_parser())}
     for model in ("classic", "precise", "spans"):
         starts[f"--pair, {model}"] = partial(
             process, "-m", "manli", "decode", "--model", model, "--pair", *_PAIR

@@ -27,7 +27,7 @@ def likely_links(pair: Pair, link_scores: np.ndarray | None) -> np.ndarray:
 
 
 def phrases_around(links: np.ndarray, shape: tuple[int, int], longest: int) -> np.ndarray:
-    """(boxes, 4): the phrase pairs that hold one of the links, with the smaller ones if too many."""
+    """(boxes, 4): the phrase pairs that hold one of the links, only the smaller if too many."""
     while True:
         before, after = np.nonzero(np.add.outer(range(longest), range(longest)) < longest)
         if len(links) * len(before) ** 2 <= _MOST_BOXES or longest <= 2:

@@ -29,7 +29,15 @@ from manli.training.pointer.loop import Example, descend
 BOTH = ("modifier", "lineage")
 # The scorer alone is a good aligner, so the perceptron starts from it and takes small steps.
 WITH_SCORER = Settings(epochs=5, rate=0.003, margin=3, miss_cost=1.2)
-FOR_SPANS = Settings(epochs=8, rate=0.02, margin=2, miss_cost=1, relative=True)
+FOR_PHRASES = Settings(epochs=3, rate=0.02, margin=3, miss_cost=1.5, only="pointer:")
+FOR_SPANS = Settings(epochs=3, rate=0.02, margin=3, vague=True, only="pointer:")
+# Training starts from the pointer's best long proposal alone. Where it has none, words align.
+SPANS_START = {
+    "pointer:link beside a long favourite": -15.0,
+    "pointer:long proposed": 5.0,
+    "pointer:long lead": 3.0,
+    "pointer:long score": 1.0,
+}
 
 
 class Builder:
@@ -107,10 +115,13 @@ class Builder:
     def _broad(self) -> Model:
         records = self.data.held_out(self.data.msr)
         model, folds = retrained("pointer", self._with_pointer(), records, self.data.parser)
-        return fit(model, folds, WITH_SCORER, pointer=True)
+        return fit(model, folds, FOR_PHRASES, pointer=True)
 
     def _spans(self) -> Model:
-        model = replace(self._with_pointer(), pointer_default=True)
+        model = self._with_pointer()
+        own = model.scoring_for(pointer=True)
+        scoring = replace(own, max_phrase=3, weights={**own.weights, **SPANS_START})
+        model = replace(model, pointer_scoring=scoring, pointer_default=True)
         model, folds = retrained(
             "pointer", model, self.data.spark, self.data.parser, topic=topic_of
         )

@@ -14,7 +14,7 @@ from manli.files import check_not_input
 
 logger = logging.getLogger("manli")
 
-_SETTINGS = ("epochs", "seed", "rate", "decay", "margin", "miss_cost", "shards")
+_SETTINGS = ("epochs", "seed", "rate", "decay", "margin", "miss_cost", "vague", "shards")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -57,6 +57,7 @@ def _add_perceptron(parser: argparse.ArgumentParser) -> None:
     add("--decay", type=options.probability, metavar="X", help="the step's factor for each epoch")
     add("--margin", type=float, metavar="X", help="by how much gold should win for each wrong link")
     add("--miss-cost", type=float, metavar="X", help="wrong links that a missing one counts as")
+    add("--vague", action=argparse.BooleanOptionalAction, help="the gold is long, loose spans")
     add("--shards", type=options.positive_int, metavar="N", help="parts that learn in parallel")
 
 

@@ -50,7 +50,7 @@ class Opinion:
 
     def elect(self, base: float) -> np.ndarray:
         """(source tokens, target tokens): the links that voting alone makes."""
-        # A token takes k links only if their votes are nearly equal, so one chunk pair must stand out.
+        # A token takes k links only if their votes are nearly equal, so one pair must stand out.
         sharpened = (self.scores / (self.scores.max() + 1e-9)) ** _SHARPNESS
         links = voting.elected(voting.votes(self.source, self.target, sharpened, base))
         return links & (self.tokens[: len(links), :1] > 0.5) & (not self.abstains)

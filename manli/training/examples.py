@@ -40,7 +40,7 @@ class Example:
     def costs(self, settings: Settings) -> np.ndarray:
         """Summed over an alignment: the cost of its wrong and missing links, less a constant."""
         costs = self.candidates.link_sums(np.where(self.gold, -settings.miss_cost, 1.0))
-        if settings.relative:
+        if settings.vague:
             costs = np.minimum(costs / max(self.gold.sum(), _LEAST_LINKS), 1)
         return settings.margin * costs
 

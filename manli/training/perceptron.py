@@ -38,10 +38,11 @@ class _Corpus:
         """Update the weights in place on one example, and say whether it was a mistake."""
         example = self.examples[number]
         blocks = list(zip(example.blocks, self.places[number], strict=True))
-        scores = example.costs(settings)
+        costs, scores = example.costs(settings), np.zeros(len(example.candidates))
         for block, places in blocks:
             block.add_scores(weights.take(places), scores)
-        predicted, oracle = set(example.decode(scores).tolist()), set(example.oracle.tolist())
+        aim = example.decode(scores - costs) if settings.vague else example.oracle
+        predicted, oracle = set(example.decode(scores + costs).tolist()), set(aim.tolist())
         if predicted == oracle:
             return False
         missed, wrong = np.array(sorted(oracle - predicted)), np.array(sorted(predicted - oracle))

@@ -22,8 +22,12 @@ class Settings:
     """How much the gold should win by for each wrong or missing link. 0 is the plain perceptron."""
     miss_cost: float = 2.0
     """How many wrong links a missing one counts as. More trades precision for recall."""
-    relative: bool = False
-    """Count links as shares of the pair's gold links, as suits spans of very different sizes."""
+    vague: bool = False
+    """For gold spans, which have any size and vague edges.
+
+    Links count as shares of the pair's gold. Updates aim at the best alignment that the weights
+    nearly choose already, since the one closest to such gold is often a patchwork.
+    """
     only: str = ""
     """Train only the weights whose names start with this."""
     shards: int = 2
@@ -32,7 +36,7 @@ class Settings:
 
     @staticmethod
     def for_model(model: Model, pointer: bool | None = None) -> "Settings":
-        """The model's own settings, which suit the scale of its weights, with a rate for adapting."""
+        """The model's own settings, which suit its weights' scale, with a rate for adapting."""
         with_pointer = model.pointer_default if pointer is None else pointer
         own = model.about.get("pointer_training" if with_pointer else "training")
         if not isinstance(own, dict):
