@@ -12,6 +12,7 @@ from manli.text import Span
 from manli.wordnet import Entry, Relations, wordnet
 
 Tables = dict[str, np.ndarray]
+Entries = dict[str, tuple[Entry, list[int]]]
 PhraseMatches = dict[tuple[int, int, int, int], float]
 
 
@@ -37,7 +38,7 @@ def lexical_tables(pair: Pair) -> Tables:
         "same_relation": equal(source.text.relations, target.text.relations),
         "both_names": source.name[:, None] & target.name,
         **_spelling_tables(source, target),
-        **_wordnet_tables(source, target, same_lemma),
+        **_wordnet_tables(*pair.once(_pair_entries), same_lemma),
     }
     for name, matches in pair.once(phrase_matches).items():
         table = tables[f"in_{name}"] = np.zeros(pair.shape, dtype=np.float32)
@@ -82,10 +83,14 @@ def _spelling_tables(source: Words, target: Words) -> Tables:
     }
 
 
-def _entries(words: Words) -> dict[str, tuple[Entry, list[int]]]:
+def _pair_entries(pair: Pair) -> list[Entries]:
+    return list(map(_entries, pair.once(pair_words)))
+
+
+def _entries(words: Words) -> Entries:
     """The WordNet entry and the places of each distinct lemma that is a content word."""
     lookup = wordnet().entry
-    found: dict[str, tuple[Entry, list[int]]] = {}
+    found: Entries = {}
     for token in np.flatnonzero(words.content).tolist():
         lemma = words.lemmas[token]
         if entry := lookup(lemma) or lookup(words.forms[token]):
@@ -93,12 +98,11 @@ def _entries(words: Words) -> dict[str, tuple[Entry, list[int]]]:
     return found
 
 
-def _wordnet_tables(source: Words, target: Words, same_lemma: np.ndarray) -> Tables:
-    values = np.zeros((len(source), len(target), len(Relations._fields)), dtype=np.float32)
-    target_entries = _entries(target).items()
-    for lemma, (entry, rows) in _entries(source).items():
-        for other_lemma, (other, columns) in target_entries:
-            if entry.touches(other) and lemma != other_lemma:
+def _wordnet_tables(source: Entries, target: Entries, same_lemma: np.ndarray) -> Tables:
+    values = np.zeros((*same_lemma.shape, len(Relations._fields)), dtype=np.float32)
+    for lemma, (entry, rows) in source.items():
+        for other_lemma, (other, columns) in target.items():
+            if lemma != other_lemma and entry.touches(other):
                 relations = entry.relations(other)
                 for row in rows:
                     for column in columns:
@@ -110,21 +114,22 @@ def _wordnet_tables(source: Words, target: Words, same_lemma: np.ndarray) -> Tab
 def phrase_matches(pair: Pair) -> dict[str, PhraseMatches]:
     """Phrase pairs that match as wholes, by kind, as {box: strength}."""
     source, target = pair.once(pair_words)
-    found: dict[str, PhraseMatches] = {"multiword": dict(_multiwords(source, target))}
+    found: dict[str, PhraseMatches] = {"multiword": dict(_multiwords(pair))}
     for name, find in (("acronym", _acronyms), ("compound", _compounds)):
         found[name] = {(i, i + 1, *span): 1.0 for i, span in find(source, target)}
         found[name] |= {(*span, j, j + 1): 1.0 for j, span in find(target, source)}
     return found
 
 
-def _multiwords(source: Words, target: Words) -> Iterator[tuple[tuple[int, int, int, int], float]]:
+def _multiwords(pair: Pair) -> Iterator[tuple[tuple[int, int, int, int], float]]:
     """WordNet entries such as "pass away", against the other text's words and entries."""
+    source, target = pair.once(pair_words)
     phrases = [wordnet().multiword_entries(side.lemmas, side.forms) for side in (source, target)]
     if not any(phrases):
         return
     source_words, target_words = (
-        {(k, k + 1): entry for entry, places in _entries(side).values() for k in places}
-        for side in (source, target)
+        {(k, k + 1): entry for entry, places in side.values() for k in places}
+        for side in pair.once(_pair_entries)
     )
     for mine, theirs in ((phrases[0], phrases[1] | target_words), (source_words, phrases[1])):
         for rows, entry in mine.items():

@@ -1,7 +1,7 @@
 """WordNet relations between lemmas, from the table that scripts/build_wordnet.py compiles."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -45,8 +45,8 @@ class Entry(NamedTuple):
 
     def touches(self, other: "Entry") -> bool:
         return not (
-            self.near.keys().isdisjoint(other.near)
-            and self.antonyms.keys().isdisjoint(other.senses)
+            self.near.keys().isdisjoint(other.near.keys())
+            and self.antonyms.keys().isdisjoint(other.senses.keys())
         )
 
     def relations(self, other: "Entry") -> Relations:
@@ -91,7 +91,7 @@ class WordNet:
                 for name in ("senses", "hypernyms", "antonyms", "derivations", "kin")
             )
         self.entry = lru_cache(maxsize=8192)(self._entry)
-        self._continues = lru_cache(maxsize=16384)(self._starts_longer_entry)
+        self._next_words = lru_cache(maxsize=16384)(self._continuations)
 
     def relations(self, first: str, second: str) -> Relations:
         """Relate two lower-case lemmas. The words of a multi-word entry are separated by spaces."""
@@ -103,11 +103,12 @@ class WordNet:
         found = {}
         for words in spellings:
             for start, phrase in enumerate(words):
-                for end in range(start + 2, min(start + _LONGEST_ENTRY, len(words)) + 1):
-                    if not self._continues(phrase):
+                end = start + 1
+                while end < len(words) and end - start < _LONGEST_ENTRY:
+                    if words[end] not in self._next_words(phrase):
                         break
-                    phrase = f"{phrase} {words[end - 1]}"
-                    if self._row(phrase) is not None and (entry := self.entry(phrase)):
+                    phrase, end = f"{phrase} {words[end]}", end + 1
+                    if entry := self.entry(phrase):
                         found[start, end] = entry
         return found
 
@@ -115,9 +116,11 @@ class WordNet:
         row = bisect_left(self._words, lemma)
         return row if row < len(self._words) and self._words[row] == lemma else None
 
-    def _starts_longer_entry(self, phrase: str) -> bool:
-        row = bisect_left(self._words, phrase + " ")
-        return row < len(self._words) and self._words[row].startswith(phrase + " ")
+    def _continuations(self, phrase: str) -> Collection[str]:
+        """The words that follow a phrase in longer entries. In their order, "!" follows " "."""
+        first, last = (bisect_left(self._words, phrase + mark) for mark in " !")
+        rests = (word[len(phrase) + 1 :] for word in self._words[first:last])
+        return {rest.partition(" ")[0] for rest in rests} or ()
 
     def _entry(self, lemma: str) -> Entry | None:
         if (row := self._row(lemma)) is None:

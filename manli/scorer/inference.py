@@ -124,6 +124,11 @@ def _session(part: Part) -> Any:
     # Shapes seldom repeat, so plans kept for each would only pile up.
     options.enable_mem_pattern = False
     try:
-        return onnxruntime.InferenceSession(part[NETWORK_FILE], options, ["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(
+            part[NETWORK_FILE],
+            options,
+            ["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # It is slower than its two parts.
+        )
     except Exception as error:  # ONNX Runtime's errors share no other base.
         raise ModelError(f"the model's {PART}/{NETWORK_FILE} is missing or damaged") from error
