@@ -51,7 +51,7 @@ def splits(data: Path) -> Iterator[tuple[str, list[Example], list[Example]]]:
 
 def main() -> None:
     parser = argument_parser(__doc__)
-    parser.add_argument("--models", nargs="+", default=["classic", "precise"], metavar="MODEL")
+    parser.add_argument("--models", nargs="+", default=["precise"], metavar="MODEL")
     parser.add_argument("--jobs", type=int, default=1)
     args = parser.parse_args()
     rows = []

@@ -20,7 +20,7 @@ def examples(page):
     return [(language, re.sub(r"(?m)^    ", "", code)) for language, code in blocks]
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_the_examples_run(page, run):
     shutil.copytree(ROOT / "examples", "examples")
     names = {"__name__": "example"}

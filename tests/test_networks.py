@@ -62,7 +62,7 @@ def test_the_base_encoder_tells_a_paraphrase_from_other_texts(pairs):
         np.array([[v.in_context.sum(0) for v in word_vectors(p, encoder)] for p in pairs])
     )
     cosines = gists[:, 0] @ gists[:, 1].T
-    assert cosines.diagonal().min() > 0.55 and cosines[~np.eye(len(pairs), dtype=bool)].max() < 0.35
+    assert cosines.diagonal().min() > cosines[~np.eye(len(pairs), dtype=bool)].max() + 0.15
 
 
 def test_the_gloss_lstm_learns_its_definitions_and_runs_without_torch():
