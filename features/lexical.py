@@ -102,7 +102,7 @@ def _wordnet_tables(source: Entries, target: Entries, same_lemma: np.ndarray) ->
     values = np.zeros((*same_lemma.shape, len(Relations._fields)), dtype=np.float32)
     for lemma, (entry, rows) in source.items():
         for other_lemma, (other, columns) in target.items():
-            if lemma != other_lemma and entry.touches(other):
+            if entry.touches(other) and lemma != other_lemma:
                 relations = entry.relations(other)
                 for row in rows:
                     for column in columns:
@@ -174,11 +174,14 @@ def _compounds(joined: Words, apart: Words) -> Iterator[tuple[int, Span]]:
         if value >= 100:
             places.setdefault(value, []).append(token)
     pieces = [form.replace("-", "") for form in apart.forms]
+    known = " ".join(key for key in places if isinstance(key, str))
     for start, glued in enumerate(pieces):
         if not glued:
             continue
         for end in range(start + 1, min(start + 5, len(pieces))):
             glued += pieces[end]
+            if glued not in known:
+                break
             if glued in places and pieces[end]:
                 yield from ((token, (start, end + 1)) for token in places[glued])
         if start and pieces[start] in SCALES:

@@ -38,6 +38,10 @@ class Tokens:
             start += len(word) + 1
         return Tokens(" ".join(words), words, tuple(offsets))
 
+    def __getstate__(self) -> dict[str, object]:
+        """Without what is cached."""
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
     def __len__(self) -> int:
         return len(self.tokens)
 

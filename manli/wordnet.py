@@ -46,7 +46,7 @@ class Entry(NamedTuple):
     def touches(self, other: "Entry") -> bool:
         return not (
             self.near.keys().isdisjoint(other.near.keys())
-            and self.antonyms.keys().isdisjoint(other.senses.keys())
+            and (not self.antonyms or self.antonyms.keys().isdisjoint(other.senses.keys()))
         )
 
     def relations(self, other: "Entry") -> Relations:
@@ -65,7 +65,7 @@ class Entry(NamedTuple):
 
 
 def _overlap(first: dict[int, float], second: dict[int, float]) -> float:
-    shared = first.keys() & second.keys()
+    shared = first and first.keys() & second.keys()
     return max([first[synset] * second[synset] for synset in shared]) if shared else 0.0
 
 

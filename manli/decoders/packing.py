@@ -27,16 +27,15 @@ def best_without_rows(problem: Problem) -> np.ndarray | None:
         wanted.append(wanted[-1] | tokens)
     states: dict[int, tuple[float, tuple[int, ...]]] = {0: (0.0, ())}
     for (_, box, gain, tokens), later in zip(edits, wanted[-2::-1], strict=True):
-        options = list(states.items())
-        options += [
-            (taken | tokens, (total + gain, (*chosen, box)))
-            for taken, (total, chosen) in options
-            if not taken & tokens
-        ]
-        states = {}
-        for taken, option in options:
+        before, states = states, {}
+        for taken, option in before.items():
             if (key := taken & later) not in states or option[0] > states[key][0]:
                 states[key] = option
+        for taken, (total, chosen) in before.items():
+            if not taken & tokens:
+                key, total = (taken | tokens) & later, total + gain
+                if key not in states or total > states[key][0]:
+                    states[key] = total, (*chosen, box)
         if len(states) > _MOST_STATES:
             return None
     chosen = states[0][1]

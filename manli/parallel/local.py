@@ -127,5 +127,6 @@ def _run(function: Callable[[Any, Any], Any], task: object) -> Any:
         return function(_context.get(), task)
     finally:
         gc.freeze()
+        gc.set_threshold(20_000)
         gc.enable()
         _warm = True
