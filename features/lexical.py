@@ -38,7 +38,7 @@ def lexical_tables(pair: Pair) -> Tables:
         "same_relation": equal(source.text.relations, target.text.relations),
         "both_names": source.name[:, None] & target.name,
         **_spelling_tables(source, target),
-        **_wordnet_tables(*pair.once(_pair_entries), same_lemma),
+        **_wordnet_tables(pair, same_lemma),
     }
     for name, matches in pair.once(phrase_matches).items():
         table = tables[f"in_{name}"] = np.zeros(pair.shape, dtype=np.float32)
@@ -98,7 +98,8 @@ def _entries(words: Words) -> Entries:
     return found
 
 
-def _wordnet_tables(source: Entries, target: Entries, same_lemma: np.ndarray) -> Tables:
+def _wordnet_tables(pair: Pair, same_lemma: np.ndarray) -> Tables:
+    source, target = pair.once(_pair_entries)
     values = np.zeros((*same_lemma.shape, len(Relations._fields)), dtype=np.float32)
     for lemma, (entry, rows) in source.items():
         for other_lemma, (other, columns) in target.items():

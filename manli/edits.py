@@ -26,7 +26,7 @@ class Edit:
     reasons: tuple[tuple[str, float], ...] = ()
     """When asked for: each feature's name and part of the score, the largest first."""
 
-    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+    def __reduce__(self) -> tuple[object, ...]:
         # Workers send many, and the default way is several times slower.
         return Edit, tuple(vars(self).values())
 

@@ -69,7 +69,7 @@ class Inputs:
         return Inputs(
             pair.shape,
             np.concatenate(tokens).astype(np.float32),
-            np.array([3 * gist, *np.add(*wholes), *np.minimum(*wholes)]),
+            np.array([3 * gist, *np.sum(wholes, axis=0), *np.min(wholes, axis=0)]),
             np.concatenate([contexts[0], contexts[1] + n], axis=1),
             evidence.probabilities,
             words,

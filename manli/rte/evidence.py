@@ -127,7 +127,8 @@ def _claim(alignment: Alignment, sentences: Sequence[Text]) -> Claim:
         for kind, stated, claimed in clashes
     ]
     blamed = {j for clash in clashes for j in range(*clash.hypothesis)}
-    backing = supporting_tokens(pair) | {j: [] for j in displaced_names(pair)}
+    backing = supporting_tokens(pair)
+    backing.update((j, []) for j in displaced_names(pair))
     supported, unsupported = [], []
     for home, tokens in _runs(backing, blamed, homes):
         quote = _quote(hypothesis, (tokens[0], tokens[-1] + 1))

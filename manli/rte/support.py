@@ -54,7 +54,7 @@ def displacements(pair: Comparison) -> dict[Span, float]:
     found = {}
     for span in {run_around(j, hypothesis.names) for j in hypothesis.names}:
         name = range(*span)
-        own = pair.tables["same_lemma"][:, name].any(axis=1).nonzero()[0].tolist()
+        own = pair.tables["same_lemma"][:, name].nonzero()[0].tolist()
         context = [
             (pair.partners[j], 1 / hypothesis.steps([j], name))
             for j in hypothesis.content

@@ -105,4 +105,4 @@ def _check_retraining(network: str, model: Model) -> None:
     if "scorer" not in model.parts:
         raise UsageError("this model has no scorer to retrain; give --init precise or --init broad")
     if not (find_spec("torch") and find_spec("onnx")):
-        raise ResourceError(f"training the {network} needs torch: pip install 'manli[train]'")
+        raise ResourceError(f"training the {network} needs torch; install manli's `train` extra")
