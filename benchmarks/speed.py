@@ -82,13 +82,14 @@ def peak_bytes(process: psutil.Process) -> int:
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--models", nargs="+", default=SHIPPED)
-    parser.add_argument("--baseline-pairs", type=int, default=100, help="an even sample of the 800")
+    parser.add_argument("--pairs", type=int, default=400, help="an even sample of the 800")
+    parser.add_argument("--baseline-pairs", type=int, default=80)
     parser.add_argument("--repeats", type=int, default=3)
     args = parser.parse_args()
     os.environ["MANLI_HIDE_TORCH"] = "1"
     everything = list(read_records(args.data / MSR_TEST))
     records = {BASELINE: spread(everything, args.baseline_pairs)}
-    records |= dict.fromkeys(args.models, everything)
+    records |= dict.fromkeys(args.models, spread(everything, args.pairs))
     pipes, context = {}, multiprocessing.get_context("spawn")
     for system, some in records.items():
         pipes[system], theirs = context.Pipe()

@@ -86,7 +86,7 @@ def process(*arguments: object) -> float:
 
 def main() -> None:
     parser = argument_parser(__doc__)
-    parser.add_argument("--pairs", type=int, default=200)
+    parser.add_argument("--pairs", type=int, default=128)
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--training-repeats", type=int, default=3)
     args = parser.parse_args()

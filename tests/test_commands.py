@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -187,7 +188,7 @@ def test_jobs_do_not_change_the_output(run, long_file):
 
 @posix
 @pytest.mark.parametrize("victim", ["group", "worker"])
-def test_an_interrupted_run_ends_cleanly_and_keeps_its_rows(long_file, victim):
+def test_an_interrupted_run_ends_cleanly_and_keeps_its_rows(long_file, victim, request):
     folder = long_file.parent
     long_file.write_text(long_file.read_text() * 200)
     command = [
@@ -201,7 +202,12 @@ def test_an_interrupted_run_ends_cleanly_and_keeps_its_rows(long_file, victim):
         "-o",
         folder / "o.jsonl",
     ]
-    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    # A shell that runs the tests in the background passes on that Ctrl-C is to be ignored.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=listen
+    )
+    request.addfinalizer(process.kill)
     while not any(path.stat().st_size for path in folder.glob(".o.jsonl*")):
         assert process.poll() is None
         time.sleep(0.1)
