@@ -13,7 +13,7 @@ from manli.model import Model, Scoring
 from manli.parallel import ordered_map
 from manli.parsing import Parser
 from manli.pipeline import Pipeline
-from manli.records import LinkKind, Record
+from manli.records import Record
 from manli.resources import Part, Resources
 from manli.text import Text
 from manli.training.assessing import assess, calibrate
@@ -31,8 +31,6 @@ class Fold:
 
     records: Iterable[Record]
     parts: Mapping[str, Part] = field(default_factory=dict)
-    links: LinkKind | None = None
-    """Which gold links to learn, if not the model's kind."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +41,6 @@ class _Featuriser:
     resources: Resources
     objects: Mapping[str, Any]
     parser: Parser
-    links: LinkKind
 
     @cached_property
     def pipeline(self) -> Pipeline:
@@ -51,16 +48,15 @@ class _Featuriser:
 
     def __reduce__(self) -> tuple[Any, ...]:
         resources = Resources(self.resources.parts, self.resources.links, self.resources.encoder)
-        return type(self), (self.scoring, resources, self.objects, self.parser, self.links)
+        return type(self), (self.scoring, resources, self.objects, self.parser)
 
     def examples(self, records: list[Record]) -> list[Example]:
         return [self._example(record) for record in records]
 
     def _example(self, record: Record) -> Example:
         with naming(record):
-            return make_example(
-                self.pipeline, pair_of(record, self.parser), record.links(self.links)
-            )
+            pair = pair_of(record, self.parser)
+            return make_example(self.pipeline, pair, record.links(self.resources.links))
 
 
 def fit(
@@ -91,9 +87,7 @@ def fit(
             records = list(fold.records)
             parsed_here |= not all(isinstance(record.source, Text) for record in records)
             resources = Resources({**model.parts, **fold.parts}, model.links, encoder)
-            maker = _Featuriser(
-                scoring, resources, objects or {}, parser, fold.links or model.links
-            )
+            maker = _Featuriser(scoring, resources, objects or {}, parser)
             _log.info("computing the features of %s pairs", f"{len(records):,}")
             yield from ordered_map(
                 _Featuriser.examples, maker, records, jobs=jobs, scheduler=scheduler
