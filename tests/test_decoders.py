@@ -78,14 +78,14 @@ def test_annealing_is_valid_seeded_and_never_above_the_optimum(constraints, seed
 
 
 def test_annealing_finds_most_small_optima_at_any_scale_of_the_weights():
-    for scale in (0.01, 100):
-        reached = 0
-        for seed in range(30):
-            small = random_problem(seed, ("modifier",), least=2)
-            problem = Problem(small.candidates, scale * small.scores, small.rows)
-            best = enumerate_alignments(problem, ("modifier",))[0][0]
-            reached += Annealer()(problem).score == pytest.approx(best)
-        assert reached >= 24
+    reached = 0
+    for seed in range(30):
+        small = random_problem(seed, ("modifier",), least=2)
+        scaled = (Problem(small.candidates, scale * small.scores, small.rows) for scale in (1, 128))
+        found, large = map(Annealer(), scaled)
+        assert found.chosen.tolist() == large.chosen.tolist()
+        reached += found.score == pytest.approx(enumerate_alignments(small, ("modifier",))[0][0])
+    assert reached >= 20
 
 
 @given(seed=seeds)

@@ -79,7 +79,8 @@ class PulpSolver:
 def _outcome(pulp: Any, model: Any, result: Any) -> tuple[Status, bool]:
     if hasattr(result, "has_solution"):
         name, has_values = result.status.name, result.has_solution
-        proved = name == "Optimal"
+        # We allow no gap, so reaching the gap's limit is a proof.
+        proved = name in ("Optimal", "GapLimit")
     else:
         # PuLP 3 calls a time-limited result "Optimal"; only the solution's status tells.
         name, has_values = pulp.LpStatus[result], model.sol_status > 0
