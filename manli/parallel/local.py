@@ -7,6 +7,7 @@ consumer without bound and leaves its processes behind for reuse.
 import gc
 import math
 import os
+import queue
 import shutil
 import signal
 import tempfile
@@ -14,7 +15,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any
@@ -63,6 +64,10 @@ class LocalPool:
 
     def close(self) -> None:
         try:
+            # loky forgets waiting tasks when it kills its workers, and then trips over their ids.
+            with suppress(queue.Empty, AttributeError):
+                while True:
+                    self._executor._work_ids.get_nowait()
             self._executor.shutdown(kill_workers=True)
         finally:
             self._folder.cleanup()
