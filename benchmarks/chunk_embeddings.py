@@ -10,7 +10,7 @@ from random import Random
 
 import numpy as np
 import torch
-from common import accuracy, argument_parser, report
+from common import accuracy, argument_parser, report, topic
 
 from manli.candidates import Pair
 from manli.edits import Link
@@ -53,7 +53,7 @@ def main() -> None:
     torch.set_num_threads(1)
     scorer = LinkScorer(Model.load("precise").parts["scorer"])
     records = list(read_records(args.data / "spark/spark-train.jsonl"))
-    folds = by_topic(records, lambda record: record.id.partition("-")[0])
+    folds = by_topic(records, topic)
     test, *training = (
         [
             Example.of(Pair(*reader.parse_many([r.source, r.target])), r.links(), scorer)

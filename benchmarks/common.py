@@ -53,6 +53,11 @@ def msr_majority(data: Path, part: str) -> list[Record]:
     return list(majority(map(read_records, files)))
 
 
+def topic(record: Record) -> str:
+    """For a pair of the spark corpus."""
+    return record.id.partition("-")[0]
+
+
 def accuracy(gold: Iterable[Iterable[Link]], found: Iterable[Iterable[Link]]) -> dict[str, float]:
     scores = evaluate(gold, found)
     return {"P": scores.precision, "R": scores.recall, "F1": scores.f1, "exact": scores.exact}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from common import accuracy, argument_parser, msr_majority, print_table, save_json
+from common import accuracy, argument_parser, msr_majority, print_table, save_json, topic
 
 from manli import Aligner
 from manli.candidates import Pair
@@ -87,10 +87,6 @@ def compare(model: str, records: Sequence[Record]) -> list[dict[str, object]]:
 
 def swapped_without_long_edit(records: Sequence[Record]) -> float:
     """Each source with the next target of another topic."""
-
-    def topic(record: Record) -> str:
-        return record.id.partition("-")[0]
-
     pairs = []
     for k, record in enumerate(records):
         following = [*records[k + len(records) // 2 :], *records]

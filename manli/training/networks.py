@@ -9,6 +9,7 @@ import random
 import statistics
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from manli.pointer.inference import WEIGHTS_FILE, embedder_of, packed, unpacked
 from manli.records import Record
 from manli.resources import Part
 from manli.scorer.inference import LinkScorer, part_encoder, part_settings
+from manli.text import Text
 from manli.training.examples import gold_table, naming, pair_of
 from manli.training.fitting import Fold
 from manli.training.pointer import loop as pointer_loop
@@ -70,12 +72,10 @@ def by_topic(records: Sequence[Record], topic: Topic, seed: int = 0) -> list[lis
     return [[each for each in records if places[topic(each)] == k] for k in range(_FOLDS)]
 
 
-def mismatched(
-    records: Sequence[Record], topic: Topic, seed: int = 0, share: float = _MISMATCHED_SHARE
-) -> list[Record]:
+def mismatched(records: Sequence[Record], topic: Topic, seed: int = 0) -> list[Record]:
     """Sources with the targets of other topics, since a span corpus has a link in every pair."""
     rng, found = random.Random(seed), []
-    for record in rng.sample(records, round(share * len(records))):
+    for record in rng.sample(records, round(_MISMATCHED_SHARE * len(records))):
         while topic(other := rng.choice(records)) == topic(record):
             continue
         found.append(replace(record, target=other.target, sure=frozenset(), possible=frozenset()))
@@ -89,8 +89,8 @@ def _parsed(record: Record, parser: Parser) -> Record:
     return replace(record, source=pair.source, target=pair.target)
 
 
-def _pairs(records: Sequence[Record], parser: Parser) -> list[tuple[Pair, Record]]:
-    found = ((pair_of(record, parser), record) for record in records)
+def _pairs(parsed: Sequence[Record]) -> list[tuple[Pair, Record]]:
+    found = ((Pair(cast(Text, r.source), cast(Text, r.target)), r) for r in parsed)
     return [(pair, record) for pair, record in found if all(pair.shape)]
 
 
@@ -103,10 +103,7 @@ def _pointers(
 ) -> list[Part]:
     scorer, own = LinkScorer(model.parts["scorer"], encoder), model.parts.get("pointer", {})
     examples = [
-        [
-            pointer_loop.Example.of(pair, r.links(model.links), scorer)
-            for pair, r in _pairs(g, Parser())
-        ]
+        [pointer_loop.Example.of(pair, r.links(model.links), scorer) for pair, r in _pairs(g)]
         for g in groups
     ]
     start, embedder = unpacked(own, WEIGHTS_FILE) if own else None, embedder_of(own)
@@ -139,7 +136,7 @@ def _scorers(model: Model, groups: list[list[Record]], folder: str | None, seed:
     examples = [
         [
             example
-            for pair, record in _pairs(group, Parser())
+            for pair, record in _pairs(group)
             for example in examples_of(encoder, pair.source, pair.target, labels(pair, record))
         ]
         for group in groups
