@@ -7,6 +7,9 @@ from manli.parsing.tokenizer import Tokenizer
 from manli.parsing.words import Sentence, special_norms, stand_in
 from manli.text import ROOT
 
+Tree = tuple[tuple[int, ...], tuple[str, ...]]
+"""Each token's head and relation."""
+
 
 class Parse(NamedTuple):
     """The fields that a Text adds to its Tokens."""
@@ -43,7 +46,13 @@ class Engine:
         return doc
 
 
+def tree_of(doc: Any) -> Tree:
+    heads = tuple(ROOT if token.head.i == token.i else token.head.i for token in doc)
+    return heads, tuple(token.dep_ for token in doc)
+
+
 def _read(doc: Any, sentence: Sentence) -> Parse:
+    heads, relations = tree_of(doc)
     return Parse(
         lemmas=tuple(
             (token.lemma_ or word if token.text == word else word).lower()
@@ -51,6 +60,6 @@ def _read(doc: Any, sentence: Sentence) -> Parse:
         ),
         tags=tuple(token.tag_ for token in doc),
         classes=tuple(token.pos_ or "X" for token in doc),
-        heads=tuple(ROOT if token.head.i == token.i else token.head.i for token in doc),
-        relations=tuple(token.dep_ for token in doc),
+        heads=heads,
+        relations=relations,
     )

@@ -4,17 +4,15 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from spacy.attrs import DEP, HEAD
-from spacy.tokens import Doc
 
+from manli.parsing.dependencies import Dependencies
 from manli.parsing.engine import Engine, Parse
 from manli.parsing.morphology import Morphology
 from manli.parsing.network import TokenVectors
 from manli.parsing.words import Sentence, special_norms, stand_in
-from manli.text import ROOT
 
-# Few enough that the arrays of a step stay in the processor's cache.
-_TOKENS_AT_ONCE = 600
+# Enough to share out the cost of each parser step, and few enough to stay in the processor's cache.
+_TOKENS_AT_ONCE = 2400
 
 
 class ShortcutEngine(Engine):
@@ -24,15 +22,10 @@ class ShortcutEngine(Engine):
         super().__init__(nlp)
         self._vectors = TokenVectors(nlp)
         self._morphology = Morphology(nlp)
-        self._parser = nlp.get_pipe("parser")
+        self._dependencies = Dependencies(nlp)
         tagger = nlp.get_pipe("tagger")
         self._tags = tagger.labels
         self._tag_scores = tagger.model.get_ref("softmax")
-        self._relations = {
-            nlp.vocab.strings.add(part): part
-            for label in self._parser.labels
-            for part in label.split("||")
-        }
 
     def token_lengths(self, chunk: str) -> tuple[int, ...]:
         # Only a special case, such as "cannot", splits a run of plain letters.
@@ -54,26 +47,15 @@ class ShortcutEngine(Engine):
         )
         best_tags = self._tag_scores.predict(np.concatenate(vectors)).argmax(axis=1).tolist()
         start = 0
-        for sentence, words, doc in zip(sentences, seen, self._attach(vectors), strict=True):
+        trees = self._dependencies(vectors)
+        for sentence, words, (heads, relations) in zip(sentences, seen, trees, strict=True):
             tags = tuple([self._tags[tag] for tag in best_tags[start : start + len(words)]])
             start += len(words)
-            arcs = doc.to_array([HEAD, DEP])
-            steps = arcs[:, 0].astype(np.int64).tolist()
-            heads = tuple([place + step if step else ROOT for place, step in enumerate(steps)])
-            relations = tuple(map(self._relations.__getitem__, arcs[:, 1].tolist()))
             lemmas, classes = zip(*self._morphology(words, tags, relations), strict=True)
             if tuple(words) != sentence.words:
                 triples = zip(lemmas, words, sentence.words, strict=True)
                 lemmas = tuple(lemma if a == b else b.lower() for lemma, a, b in triples)
             yield Parse(lemmas, tags, classes, heads, relations)
-
-    def _attach(self, vectors: Sequence[np.ndarray]) -> list[Doc]:
-        """Run spaCy's parser, which looks at the vectors and never at the words."""
-        docs = [Doc(self.nlp.vocab, words=["a"] * len(tensor)) for tensor in vectors]
-        for doc, tensor in zip(docs, vectors, strict=True):
-            doc.tensor = tensor
-        self._parser.set_annotations(docs, self._parser.predict(docs))
-        return docs
 
 
 def _groups(sentences: Sequence[Sentence]) -> Iterator[Sequence[Sentence]]:
