@@ -1,10 +1,11 @@
 """The Aligner: a model with its settings, ready to align texts."""
 
 import os
-from collections.abc import Callable, Generator, Iterable, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import closing
 from functools import partial
 from itertools import islice
+from math import prod
 from typing import Any
 
 from manli import plugins
@@ -37,6 +38,8 @@ from manli.weights import Weights
 
 _Outcome = Alignment | ManliError
 _ERRORS_OF_ONE_PAIR = InputError, SolverError, ConflictError
+# The tables and scores of a group are all held at once.
+_TOKEN_PAIRS_AT_ONCE = 12_000
 
 
 class Aligner:
@@ -197,20 +200,19 @@ class Aligner:
         return Pair(*self.parser.parse_many(self._tokens(source, target)))
 
     def _align_batch(self, items: list[Any], *, explain: bool) -> list[_Outcome]:
-        tokenised = [
-            item if isinstance(item, ManliError) else _attempt(self._tokens_of_item, item)
-            for item in items
-        ]
+        tokenised = _each(self._tokens_of_item, items)
         sides = [side for each in tokenised if isinstance(each, tuple) for side in each]
         texts = iter(self.parser.parse_many(sides))
-
-        def align(pair: Pair) -> Alignment:
-            return self._engine.align(self._engine.score(pair), explain=explain)
-
-        return [
-            _attempt(align, Pair(next(texts), next(texts))) if isinstance(each, tuple) else each
+        pairs = (
+            Pair(next(texts), next(texts)) if isinstance(each, tuple) else each
             for each in tokenised
-        ]
+        )
+        outcomes = []
+        for group in _small_groups(pairs):
+            for stage in self._engine.stages(explain=explain):
+                group = _each(stage, group)
+            outcomes += group
+        return outcomes
 
     def _tokens_of_item(self, item: Any) -> tuple[Tokens, Tokens]:
         if hasattr(item, "source") and hasattr(item, "target"):
@@ -221,11 +223,27 @@ class Aligner:
         return self._tokens(*sides)
 
 
-def _attempt(work: Callable[[Any], Any], item: Any) -> Any:
-    try:
-        return work(item)
-    except _ERRORS_OF_ONE_PAIR as error:
-        return error.with_traceback(None)
+def _each(work: Callable[[Any], Any], items: list[Any]) -> list[Any]:
+    """An error takes the place of its item, and passes through later work."""
+    results = []
+    for item in items:
+        try:
+            results.append(item if isinstance(item, ManliError) else work(item))
+        except _ERRORS_OF_ONE_PAIR as error:
+            results.append(error.with_traceback(None))
+    return results
+
+
+def _small_groups(pairs: Iterable[Pair | ManliError]) -> Iterator[list[Any]]:
+    group: list[Any] = []
+    held = 0
+    for pair in pairs:
+        group.append(pair)
+        held += prod(pair.shape) if isinstance(pair, Pair) else 0
+        if held >= _TOKEN_PAIRS_AT_ONCE:
+            yield group
+            group, held = [], 0
+    yield group
 
 
 def _check_settings(

@@ -1,8 +1,9 @@
 """The work behind an Aligner, on texts that are already parsed."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,9 @@ from manli.columns import Block
 from manli.confidence import confidence_inputs, confidences
 from manli.decoders.exact import ExactDecoder
 from manli.decoders.problem import Decoder, Decoding, Problem
+from manli.features.lexical import lexical_tables, phrase_matches
+from manli.features.tables import token_tables
+from manli.features.words import pair_words
 from manli.pipeline import Pipeline
 from manli.program import Row, Rows
 from manli.results import build_alignment
@@ -24,6 +28,12 @@ class Scored:
     problem: Problem
     blocks: list[Block]
     demands: Demands
+
+
+def _having(evidence: Callable[[Pair], object], pair: Pair) -> Pair:
+    if all(pair.shape):
+        pair.once(evidence)
+    return pair
 
 
 @dataclass(frozen=True)
@@ -39,17 +49,24 @@ class Engine:
     def score(
         self, pair: Pair, require: Iterable[Demand] = (), forbid: Iterable[Demand] = ()
     ) -> Scored:
-        demands = Demands(pair, require, forbid)
-        candidates = self.pipeline.candidates(pair, demands.boxes())
-        blocks = self.pipeline.blocks(candidates)
-        scores = self.weights.scores(blocks, len(candidates))
-        return Scored(Problem(candidates, scores, self._rows(candidates, demands)), blocks, demands)
+        return self._weigh(self._describe(pair, require, forbid))
 
     def align(self, scored: Scored, *, explain: bool = False) -> Alignment:
-        decoding = (self.exact if scored.demands else self.decoder)(scored.problem)
-        if decoding is None:
-            raise smallest_conflict(scored.problem, self.exact)
-        return self._alignment(scored, decoding, explain, self.min_confidence)
+        return self._finish(self._decode(scored), explain=explain)
+
+    def stages(self, *, explain: bool) -> list[Callable[[Any], Any]]:
+        """`score` and `align` in small steps, from a Pair to its Alignment.
+
+        Taking several pairs through each in turn keeps its code and weights in the CPU's cache.
+        """
+        evidence = pair_words, phrase_matches, lexical_tables, token_tables
+        return [
+            *(partial(_having, compute) for compute in (*evidence, self.pipeline.link_scores)),
+            self._describe,
+            self._weigh,
+            self._decode,
+            partial(self._finish, explain=explain),
+        ]
 
     def ranked(self, scored: Scored, *, explain: bool = False) -> Iterator[Alignment]:
         """Every alignment, the best first. Distinct sets of edits have distinct links."""
@@ -63,6 +80,27 @@ class Engine:
                 return
         if not found:
             raise smallest_conflict(problem, self.exact)
+
+    def _describe(
+        self, pair: Pair, require: Iterable[Demand] = (), forbid: Iterable[Demand] = ()
+    ) -> tuple[Candidates, list[Block], Demands]:
+        demands = Demands(pair, require, forbid)
+        candidates = self.pipeline.candidates(pair, demands.boxes())
+        return candidates, self.pipeline.blocks(candidates), demands
+
+    def _weigh(self, described: tuple[Candidates, list[Block], Demands]) -> Scored:
+        candidates, blocks, demands = described
+        scores = self.weights.scores(blocks, len(candidates))
+        return Scored(Problem(candidates, scores, self._rows(candidates, demands)), blocks, demands)
+
+    def _decode(self, scored: Scored) -> tuple[Scored, Decoding]:
+        decoding = (self.exact if scored.demands else self.decoder)(scored.problem)
+        if decoding is None:
+            raise smallest_conflict(scored.problem, self.exact)
+        return scored, decoding
+
+    def _finish(self, decoded: tuple[Scored, Decoding], *, explain: bool) -> Alignment:
+        return self._alignment(*decoded, explain, self.min_confidence)
 
     def _rows(self, candidates: Candidates, demands: Demands) -> Rows:
         return self.pipeline.rows(candidates, demands.rows(candidates))

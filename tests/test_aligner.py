@@ -9,7 +9,7 @@ from small_problems import assert_whole
 
 from manli import Aligner
 from manli.constraints import Row
-from manli.errors import InputError, ResourceError, UsageError
+from manli.errors import ConflictError, InputError, ResourceError, UsageError
 from manli.model import SHIPPED
 
 
@@ -45,6 +45,22 @@ def test_align_many_is_lazy_and_names_a_bad_pair(classic):
     assert [a.source.string for a in itertools.islice(endless, 3)] == [p[0] for p in PAIRS[:3]]
     with pytest.raises(InputError, match="pair 1: each pair must be two texts"):
         list(classic.align_many([PAIRS[0], "ab"]))
+
+
+@pytest.mark.parametrize("token_pairs", [1, 60, 10_000])
+def test_a_pair_that_fails_at_any_stage_leaves_the_others_in_place(
+    quick_parser, monkeypatch, token_pairs
+):
+    def no_way_for_oops(candidates):
+        if "oops" in candidates.pair.source.tokens:
+            yield Row("impossible", [0], 1, -1)
+
+    monkeypatch.setattr("manli.aligner._TOKEN_PAIRS_AT_ONCE", token_pairs)
+    aligner = Aligner.load("classic", constraints=[no_way_for_oops])
+    items = [PAIRS[0], ("oops", "a"), "ab", InputError("given"), ("", "a"), *PAIRS[1:3]] * 2
+    found = list(aligner.try_align_many(items))
+    assert found[7:8] + found[11:] == [aligner.align(*items[k]) for k in (0, 4, 5, 6)]
+    assert [type(error) for error in found[8:11]] == [ConflictError, InputError, InputError]
 
 
 def test_the_back_ends_agree_on_real_pairs(classic):
