@@ -1,25 +1,36 @@
 """Token-pair tables that look at the two words alone. Each is (source tokens, target tokens)."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import compress, count
+from operator import add
+from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Indel, Prefix
 from rapidfuzz.process import cdist
 
 from manli.candidates import Pair
-from manli.features.words import SCALES, Words, pair_words
+from manli.features.words import SCALES, Words, numbered, pair_words
 from manli.text import Span
-from manli.wordnet import Entry, Relations, wordnet
+from manli.wordnet import Entry, Relations, touching, wordnet
 
 Tables = dict[str, np.ndarray]
-Entries = dict[str, tuple[Entry, list[int]]]
 PhraseMatches = dict[tuple[int, int, int, int], float]
 
 
-def equal(source: Sequence[Hashable], target: Sequence[Hashable]) -> np.ndarray:
-    numbers = {value: number for number, value in enumerate(target)}
-    rows = np.array([numbers.get(value, -1) for value in source], dtype=np.intp)
-    return rows[:, None] == np.array([numbers[value] for value in target], dtype=np.intp)
+class Entries(NamedTuple):
+    """For each distinct lemma of a text's content words, if WordNet has it."""
+
+    by_lemma: dict[str, Entry]
+    places: dict[str, list[int]]
+
+    def by_span(self) -> dict[Span, Entry]:
+        return {(k, k + 1): self.by_lemma[lemma] for lemma, at in self.places.items() for k in at}
+
+
+def equal(source: Sequence[str], target: Sequence[str]) -> np.ndarray:
+    numbers = dict(zip(target, count()))
+    return numbered(source, numbers, -1)[:, None] == numbered(target, numbers, -1)
 
 
 def lexical_tables(pair: Pair) -> Tables:
@@ -66,13 +77,13 @@ def _overall_match(tables: Tables, content: np.ndarray) -> np.ndarray:
 
 
 def _spelling_tables(source: Words, target: Words) -> Tables:
-    rows = np.array([len(form) for form in source.forms], dtype=np.float32)[:, None]
-    columns = np.array([len(form) for form in target.forms], dtype=np.float32)
+    rows = np.fromiter(map(len, source.forms), np.float32)[:, None]
+    columns = np.fromiter(map(len, target.forms), np.float32)
     shorter, longer = np.minimum(rows, columns), np.maximum(rows, columns)
     differing = cdist(source.forms, target.forms, scorer=Indel.distance, dtype=np.float32)
     prefix = cdist(source.forms, target.forms, scorer=Prefix.similarity, dtype=np.float32)
     inside = (differing == longer - shorter) & (shorter >= 3) & (differing > 0)
-    for i, j in np.argwhere(inside).tolist():
+    for i, j in zip(*inside.nonzero(), strict=True):
         inside[i, j] = source.forms[i] in target.forms[j] or target.forms[j] in source.forms[i]
     return {
         "spelling": 1 - differing / np.maximum(rows + columns, 1),
@@ -88,26 +99,25 @@ def _pair_entries(pair: Pair) -> list[Entries]:
 
 
 def _entries(words: Words) -> Entries:
-    """The WordNet entry and the places of each distinct lemma that is a content word."""
     lookup = wordnet().entry
-    found: Entries = {}
-    for token in np.flatnonzero(words.content).tolist():
+    found = Entries({}, {})
+    for token in words.content.nonzero()[0].tolist():
         lemma = words.lemmas[token]
         if entry := lookup(lemma) or lookup(words.forms[token]):
-            found.setdefault(lemma, (entry, []))[1].append(token)
+            found.by_lemma.setdefault(lemma, entry)
+            found.places.setdefault(lemma, []).append(token)
     return found
 
 
 def _wordnet_tables(pair: Pair, same_lemma: np.ndarray) -> Tables:
     source, target = pair.once(_pair_entries)
     values = np.zeros((*same_lemma.shape, len(Relations._fields)), dtype=np.float32)
-    for lemma, (entry, rows) in source.items():
-        for other_lemma, (other, columns) in target.items():
-            if entry.touches(other) and lemma != other_lemma:
-                relations = entry.relations(other)
-                for row in rows:
-                    for column in columns:
-                        values[row, column] = relations
+    for lemma, other in touching(source.by_lemma, target.by_lemma):
+        if lemma != other:
+            relations = source.by_lemma[lemma].relations(target.by_lemma[other])
+            for row in source.places[lemma]:
+                for column in target.places[other]:
+                    values[row, column] = relations
     values[same_lemma] = 0
     return {name: values[:, :, index] for index, name in enumerate(Relations._fields)}
 
@@ -128,21 +138,15 @@ def _multiwords(pair: Pair) -> Iterator[tuple[tuple[int, int, int, int], float]]
     phrases = [wordnet().multiword_entries(side.lemmas, side.forms) for side in (source, target)]
     if not any(phrases):
         return
-    source_words, target_words = (
-        {(k, k + 1): entry for entry, places in side.values() for k in places}
-        for side in pair.once(_pair_entries)
-    )
+    source_words, target_words = map(Entries.by_span, pair.once(_pair_entries))
     for mine, theirs in ((phrases[0], phrases[1] | target_words), (source_words, phrases[1])):
-        for rows, entry in mine.items():
-            for columns, other in theirs.items():
-                if not entry.touches(other):
-                    continue
-                if set(source.lemmas[slice(*rows)]) & set(target.lemmas[slice(*columns)]):
-                    continue  # Such phrases align word by word.
-                found = entry.relations(other)
-                broader = 0.6 * max(found.hypernym, found.hyponym)
-                if strength := max(found.synonym, found.derivation, broader):
-                    yield (*rows, *columns), strength
+        for rows, columns in touching(mine, theirs):
+            if set(source.lemmas[slice(*rows)]) & set(target.lemmas[slice(*columns)]):
+                continue  # Such phrases align word by word.
+            found = mine[rows].relations(theirs[columns])
+            broader = 0.6 * max(found.hypernym, found.hyponym)
+            if strength := max(found.synonym, found.derivation, broader):
+                yield (*rows, *columns), strength
 
 
 def _acronyms(short: Words, long: Words) -> Iterator[tuple[int, Span]]:
@@ -176,15 +180,15 @@ def _compounds(joined: Words, apart: Words) -> Iterator[tuple[int, Span]]:
             places.setdefault(value, []).append(token)
     pieces = [form.replace("-", "") for form in apart.forms]
     known = " ".join(key for key in places if isinstance(key, str))
-    for start, glued in enumerate(pieces):
-        if not glued:
-            continue
-        for end in range(start + 1, min(start + 5, len(pieces))):
+    begins_known = map(known.__contains__, map(add, pieces, pieces[1:]))
+    for start in compress(count(), begins_known):
+        glued = pieces[start]
+        for end in range(start + 1, min(start + 5, len(pieces))) if glued else ():
             glued += pieces[end]
             if glued not in known:
                 break
             if glued in places and pieces[end]:
                 yield from ((token, (start, end + 1)) for token in places[glued])
-        if start and pieces[start] in SCALES:
-            value = round(float(apart.numbers[start - 1]) * SCALES[pieces[start]], 6)
-            yield from ((token, (start - 1, start + 1)) for token in places.get(value, ()))
+    for scale in compress(count(1), map(SCALES.get, pieces[1:])):
+        value = round(float(apart.numbers[scale - 1]) * SCALES[pieces[scale]], 6)
+        yield from ((token, (scale - 1, scale + 1)) for token in places.get(value, ()))

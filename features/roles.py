@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from manli.features.words import Words
+from manli.features.words import Words, numbered
 
 _RELATIONS = {
     "other": "",
@@ -29,8 +29,8 @@ _WORD_NUMBERS = {word: number for number, word in enumerate(FUNCTION_WORDS)}
 
 
 def role_numbers(words: Words) -> np.ndarray:
-    return np.array([_ROLE_NUMBERS.get(relation, 0) for relation in words.text.relations])
+    return numbered(words.text.relations, _ROLE_NUMBERS, 0)
 
 
 def function_word_numbers(words: Words) -> np.ndarray:
-    return np.array([_WORD_NUMBERS.get(lemma, 0) for lemma in words.lemmas])
+    return numbered(words.lemmas, _WORD_NUMBERS, 0)

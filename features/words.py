@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import repeat
 
 import numpy as np
 
@@ -17,6 +19,7 @@ FUNCTION_CLASSES = frozenset({"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCO
 SCALES = {"hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
 
 _CLASS_NUMBERS = {name: number for number, name in enumerate(CLASSES)}
+_IS_FUNCTION = np.array([name in FUNCTION_CLASSES for name in CLASSES])
 _VARIANTS = {
     "-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{", "-rcb-": "}",
     "``": '"', "''": '"', "“": '"', "”": '"', "`": "'", "‘": "'", "–": "--", "—": "--",
@@ -41,7 +44,7 @@ _SUFFIX_SCALES = {"k": 1e3, "m": 1e6, "bn": 1e9}
 _LONGEST_FORM = 120
 
 
-@lru_cache(maxsize=32768)
+@lru_cache(maxsize=8192)
 def normal_form(token: str) -> str:
     """The token without case, accents, Treebank escapes or the dots of an abbreviation."""
     if len(token) > _LONGEST_FORM:
@@ -55,7 +58,7 @@ def normal_form(token: str) -> str:
     return _VARIANTS.get(form, form)
 
 
-@lru_cache(maxsize=32768)
+@lru_cache(maxsize=8192)
 def number_value(form: str) -> float | None:
     """The number that a normal form spells: "1,200", "4.2m", "twenty-five", "third"."""
     if form in _NUMBER_WORDS:
@@ -68,18 +71,20 @@ def number_value(form: str) -> float | None:
     return None
 
 
+def numbered(values: Sequence[str], numbers: Mapping[str, int], default: int) -> np.ndarray:
+    return np.fromiter(map(numbers.get, values, repeat(default)), np.intp, len(values))
+
+
 class Words:
     """One text's tokens as the lists and arrays that features index."""
 
     def __init__(self, text: Text) -> None:
         self.text = text
-        self.forms = [normal_form(token) for token in text.tokens]
-        self.lemmas = [normal_form(lemma) for lemma in text.lemmas]
-        self.classes = np.array(
-            [_CLASS_NUMBERS.get(c, len(CLASSES) - 1) for c in text.classes], int
-        )
-        self.numbers = np.array([number_value(form) for form in self.forms], dtype=float)
-        self.function = np.array([name in FUNCTION_CLASSES for name in text.classes], dtype=bool)
+        self.forms = list(map(normal_form, text.tokens))
+        self.lemmas = list(map(normal_form, text.lemmas))
+        self.classes = numbered(text.classes, _CLASS_NUMBERS, len(CLASSES) - 1)
+        self.numbers = np.array(list(map(number_value, self.forms)), dtype=float)
+        self.function = _IS_FUNCTION.take(self.classes)
         self.punctuation = self.classes == _CLASS_NUMBERS["PUNCT"]
         self.name = self.classes == _CLASS_NUMBERS["PROPN"]
         self.content = ~(self.function | self.punctuation)

@@ -13,6 +13,8 @@ def is_equal(problem: Problem, box: list[int]) -> bool:
     """Whether a box is an EQ edit: the same lemmas, or the same words however they were tagged."""
     source, target = problem.candidates.pair.source, problem.candidates.pair.target
     top, bottom, left, right = box
+    if source.lemmas[top:bottom] == target.lemmas[left:right]:
+        return True
     return bottom - top == right - left and all(
         source.lemmas[i] == target.lemmas[j]
         or source.tokens[i].casefold() == target.tokens[j].casefold()

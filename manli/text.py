@@ -81,14 +81,16 @@ class Text(Tokens):
     @cached_property
     def subtrees(self) -> tuple[Span, ...]:
         """For each token, the smallest range that holds it and all its descendants."""
-        order = [token for token, head in enumerate(self.heads) if head == ROOT]
-        for token in order:
-            order.extend(self.children[token])
-        starts, ends = list(range(len(self))), list(range(1, len(self) + 1))
-        for token in reversed(order):
-            if (head := self.heads[token]) != ROOT:
-                starts[head] = min(starts[head], starts[token])
-                ends[head] = max(ends[head], ends[token])
+        heads = self.heads
+        starts, ends = list(range(len(heads))), list(range(1, len(heads) + 1))
+        # Taken in these orders, a token can stop at the first ancestor that already reaches it.
+        for token, head in enumerate(heads):
+            while head != ROOT and starts[head] > token:
+                starts[head], head = token, heads[head]
+        for token in reversed(range(len(heads))):
+            head = heads[token]
+            while head != ROOT and ends[head] <= token:
+                ends[head], head = token + 1, heads[head]
         return tuple(zip(starts, ends, strict=True))
 
     @cached_property

@@ -1,12 +1,16 @@
 """WordNet relations between lemmas, from the table that scripts/build_wordnet.py compiles."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
+from itertools import compress, count
+from operator import contains
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
+
+Key = TypeVar("Key")
 
 VERSION = "3.0"
 _HYPERNYM_STEPS = 3
@@ -43,30 +47,44 @@ class Entry(NamedTuple):
     near: dict[int, float]
     """All of these but the antonyms."""
 
-    def touches(self, other: "Entry") -> bool:
-        return not (
-            self.near.keys().isdisjoint(other.near.keys())
-            and (not self.antonyms or self.antonyms.keys().isdisjoint(other.senses.keys()))
-        )
-
     def relations(self, other: "Entry") -> Relations:
-        def mutual(mine: dict[int, float], theirs: dict[int, float]) -> float:
-            return max(_overlap(mine, other.senses), _overlap(theirs, self.senses))
-
+        synonym = derivation = kin = similarity = 0.0
+        # One pass serves four relations, since `near` holds the synsets of them all.
+        for synset in self.near.keys() & other.near.keys():
+            similarity = max(similarity, self.near[synset] * other.near[synset])
+            for one, two in ((self, other), (other, self)):
+                if weight := one.senses.get(synset):
+                    synonym = max(synonym, weight * two.senses.get(synset, 0))
+                    derivation = max(derivation, weight * two.derivations.get(synset, 0))
+                    kin = max(kin, weight * two.kin.get(synset, 0))
         return Relations(
-            _overlap(self.senses, other.senses),
+            synonym,
             _overlap(self.ancestors, other.senses),
             _overlap(self.senses, other.ancestors),
-            mutual(self.antonyms, other.antonyms),
-            mutual(self.derivations, other.derivations),
-            mutual(self.kin, other.kin),
-            _overlap(self.near, other.near),
+            max(_overlap(self.antonyms, other.senses), _overlap(other.antonyms, self.senses)),
+            derivation,
+            kin,
+            similarity,
         )
 
 
 def _overlap(first: dict[int, float], second: dict[int, float]) -> float:
-    shared = first and first.keys() & second.keys()
-    return max([first[synset] * second[synset] for synset in shared]) if shared else 0.0
+    if not first or first.keys().isdisjoint(second.keys()):
+        return 0.0
+    return max([first[synset] * second[synset] for synset in first.keys() & second.keys()])
+
+
+def touching(first: Mapping[Key, Entry], second: Mapping[Key, Entry]) -> Iterator[tuple[Key, Key]]:
+    """The pairs of entries that are near one synset, or are antonyms."""
+    if not first or not second:
+        return
+    reached: set[int] = set().union(*[entry.near for entry in second.values()])
+    for key, entry in first.items():
+        near = reached.intersection(entry.near)
+        if near or (entry.antonyms and not reached.isdisjoint(entry.antonyms)):
+            for other_key, other in second.items():
+                if not other.near.keys().isdisjoint(near) or _overlap(entry.antonyms, other.senses):
+                    yield key, other_key
 
 
 class _Ragged:
@@ -91,7 +109,7 @@ class WordNet:
                 for name in ("senses", "hypernyms", "antonyms", "derivations", "kin")
             )
         self.entry = lru_cache(maxsize=8192)(self._entry)
-        self._next_words = lru_cache(maxsize=16384)(self._continuations)
+        self._next_words = lru_cache(maxsize=8192)(self._continuations)
 
     def relations(self, first: str, second: str) -> Relations:
         """Relate two lower-case lemmas. The words of a multi-word entry are separated by spaces."""
@@ -102,14 +120,15 @@ class WordNet:
         """The token ranges that are entries, in any spelling of the text (words or lemmas)."""
         found = {}
         for words in spellings:
-            for start, phrase in enumerate(words):
-                end = start + 1
-                while end < len(words) and end - start < _LONGEST_ENTRY:
-                    if words[end] not in self._next_words(phrase):
+            continued = map(contains, map(self._next_words, words), words[1:])
+            for start in compress(count(), continued):
+                phrase = words[start]
+                for last in range(start + 1, min(start + _LONGEST_ENTRY, len(words))):
+                    if words[last] not in self._next_words(phrase):
                         break
-                    phrase, end = f"{phrase} {words[end]}", end + 1
+                    phrase = f"{phrase} {words[last]}"
                     if entry := self.entry(phrase):
-                        found[start, end] = entry
+                        found[start, last + 1] = entry
         return found
 
     def _row(self, lemma: str) -> int | None:

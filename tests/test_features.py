@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from hypothesis import given, settings
-from small_problems import all_boxes, links_of, random_pair, seeds
+from small_problems import all_boxes, links_of, random_pair, random_text, seeds
 
 from manli.candidates import Candidates, Pair
 from manli.features.classic import classic_features
@@ -68,3 +68,10 @@ def test_a_table_tells_its_link_from_another(classic, table, source, target, lin
     pair = Pair(*classic.parser.parse_many([source.split(), target.split()]))
     values = token_tables(pair)[TABLE_NAMES.index(table)]
     assert values[link] > 0.4 > values[other]
+
+
+@given(seed=seeds)
+def test_a_subtree_spans_its_descendants(seed):
+    text = random_text(np.random.default_rng(seed), 9)
+    families = [[token, *text.descendants(token)] for token in range(len(text))]
+    assert text.subtrees == tuple((min(family), max(family) + 1) for family in families)

@@ -2,6 +2,7 @@ import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 from manli.errors import InputError, LimitError, ResourceError
 from manli.formats import read_records
 from manli.limits import Limits
-from manli.parsing import Parser, network
+from manli.parsing import Parser, network, shortcut, transitions
 from manli.parsing import parser as parser_module
 from manli.parsing.provision import fetch_parser
 from manli.parsing.words import sentence_of
@@ -74,6 +75,51 @@ def test_the_shortcuts_change_no_parse_of_a_corpus(parser, stock, corpora):
     records = list(read_records(corpora / "rte" / "rte1_dev.xml"))[:200]
     sides = [side for record in records for side in (record.source, record.target)]
     assert parser.parse_many(sides) == stock.parse_many(sides)
+
+
+def test_a_crossing_arc_is_restored(parser, stock):
+    sentence = "What are you talking about?"
+    text = parser.parse(sentence)
+    arcs = [sorted(arc) for arc in enumerate(text.heads) if arc[1] != ROOT]
+    assert any(a < c < b < d for a, b in arcs for c, d in arcs)
+    assert text == stock.parse(sentence)
+
+
+def test_a_parse_ignores_its_group(parser, monkeypatch):
+    engine = parser._loaded()
+    sentences = [sentence_of(Tokens.split(sentence)) for sentence in [*SENTENCES, "One"]]
+    alone = [engine.parse([sentence])[0] for sentence in sentences]
+    assert engine.parse(sentences) == alone
+    monkeypatch.setattr(shortcut, "_TOKENS_AT_ONCE", 20)
+    assert engine.parse(sentences) == alone
+
+
+@given(size=st.integers(1, 9), choices=st.randoms())
+def test_any_allowed_moves_build_the_tree_that_spacy_builds(nlp, size, choices):
+    from spacy.tokens import Doc
+
+    system, doc = nlp.get_pipe("parser").moves, Doc(nlp.vocab, words=["a"] * size)
+    names = {
+        transitions.SHIFT: "S", transitions.REDUCE: "D", transitions.LEFT: "L-dep",
+        transitions.RIGHT: "R-dep", transitions.BREAK: "B-ROOT",
+    }  # fmt: skip
+    (state,), forest = system.init_batch([doc]), transitions.Forest(size)
+    walk = forest.walk(range(1, size + 1))
+    question = next(walk, None)
+    while not state.is_final():
+        allowed = [move for move, name in names.items() if system.is_valid(state, name)]
+        move = choices.choice(allowed)
+        if len(allowed) > 1:
+            top, front = state.S(0), state.B(0)
+            context = [front, state.B(1), top, state.S(1), state.S(2)]
+            context += [state.L(front, 1), state.L(top, 1), state.R(top, 1)]
+            assert question == (*(token + 1 for token in context), sum(allowed))
+            question = None
+            with suppress(StopIteration):
+                question = walk.send((move, "dep"))
+        system.transition(state, names[move])
+    assert question is None
+    assert forest.heads[1:] == [state.H(token) + 1 for token in range(size)]
 
 
 def test_token_vectors_are_spacys_and_ignore_their_batch(nlp, stock, monkeypatch):

@@ -79,8 +79,8 @@ class Dependencies:
         for rows, sentence in zip(vectors, sentences, strict=True):
             narrow = rows @ self._narrow + self._narrow_bias
             np.dot(narrow, self._widen, out=parts[sentence.start : sentence.stop])
-        parts = parts.reshape(len(parts), CONTEXT_TOKENS, -1)
-        parts[:, 0] += self._hidden_bias
+        # A context has exactly one first token, so the bias can ride with it.
+        parts[:, : len(self._hidden_bias)] += self._hidden_bias
         return parts.reshape(-1, len(self._hidden_bias))
 
     def _choose(self, parts: np.ndarray, questions: list[Question]) -> list[Action]:

@@ -12,7 +12,7 @@ from typing import Any
 
 from spacy.tokens import MorphAnalysis
 
-_CACHED_WORDS = 16_384
+_CACHED_WORDS = 8192
 
 
 class _Masks:

@@ -43,7 +43,7 @@ class Tokenizer:
 
     def __init__(self, token_lengths: Callable[[str], tuple[int, ...]]) -> None:
         self._token_lengths = token_lengths
-        self._lengths = lru_cache(maxsize=20_000)(self._short_chunk_lengths)
+        self._lengths = lru_cache(maxsize=8192)(self._short_chunk_lengths)
 
     def _short_chunk_lengths(self, chunk: str) -> tuple[int, ...]:
         if unescape(chunk) != chunk:

@@ -62,7 +62,7 @@ class Encoder:
         self.start, self.separator, self._unknown = (
             self._tokenizer.token_to_id(mark) or 0 for mark in ("[CLS]", "[SEP]", "[UNK]")
         )
-        self._pieces = lru_cache(maxsize=32768)(self._split)
+        self._pieces = lru_cache(maxsize=8192)(self._split)
 
     @property
     def fingerprint(self) -> int:
