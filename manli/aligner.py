@@ -150,7 +150,8 @@ class Aligner:
     ) -> Generator[_Outcome, None, None]:
         """Like `align_many`, but a pair that cannot be aligned yields its error in its place."""
         work = partial(Aligner._align_batch, explain=explain)
-        return ordered_map(work, self, pairs, jobs=jobs, scheduler=scheduler)
+        loaded = self.parser.is_loaded
+        return ordered_map(work, self, pairs, jobs=jobs, scheduler=scheduler, loaded=loaded)
 
     def n_best(
         self,

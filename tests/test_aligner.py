@@ -11,6 +11,7 @@ from manli import Aligner
 from manli.constraints import Row
 from manli.errors import ConflictError, InputError, ResourceError, UsageError
 from manli.model import SHIPPED
+from manli.parallel.local import LocalPool
 
 
 def phrases(alignment):
@@ -38,6 +39,16 @@ def test_a_result_does_not_depend_on_its_neighbours_threads_or_pickling(load, mo
     assert list(pickle.loads(pickle.dumps(aligner)).align_many(PAIRS[::-1])) == alone[::-1]
     with ThreadPoolExecutor(4) as threads:
         assert list(threads.map(lambda pair: aligner.align(*pair), PAIRS * 2)) == alone * 2
+
+
+def test_a_loaded_aligner_shares_the_work_and_gets_the_same_results(classic, monkeypatch):
+    alone, sent = [classic.align(*pair) for pair in PAIRS], []
+    submit = LocalPool.submit
+    monkeypatch.setattr(LocalPool, "submit", lambda *call: sent.append(call[0]) or submit(*call))
+    pairs = itertools.takewhile(lambda _: len(sent) < 4, itertools.cycle(PAIRS))
+    found = list(classic.align_many(pairs, jobs=2))
+    assert found == list(itertools.islice(itertools.cycle(alone), len(found)))
+    assert {pool.size for pool in sent} == {1}
 
 
 def test_align_many_is_lazy_and_names_a_bad_pair(classic):

@@ -5,13 +5,14 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import closing
 from pathlib import Path
 
 import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from worker_tasks import Stamped, die_at_300, refuse_300, shift, slow_shift
+from worker_tasks import Stamped, die_at_300, die_elsewhere, refuse_300, shift, slow_shift
 
 from manli.errors import InputError, ResourceError, UsageError
 from manli.parallel import Workers, ordered_map, stream
@@ -88,6 +89,33 @@ def test_a_killed_worker_is_one_clear_error():
     with pytest.raises(ResourceError, match="worker process was killed"):
         list(ordered_map(die_at_300, None, items, jobs=2))
     assert not [c for c in psutil.Process().children() if "LokyProcess" in " ".join(c.cmdline())]
+
+
+def test_a_loaded_process_starts_at_once_and_shares_with_one_worker_fewer():
+    read, rows = [], []
+    source = (read.append(k) or k for k in itertools.count())
+    with closing(ordered_map(slow_shift, Stamped(0), source, jobs=2, loaded=True)) as results:
+        while sum(row[1] != os.getpid() for row in rows) < 600:
+            rows += itertools.islice(results, 100)
+            assert len(read) <= len(rows) + 300
+    values, pids, _, _ = zip(*rows, strict=True)
+    assert values == tuple(range(len(rows)))
+    assert pids[0] == os.getpid() and len(set(pids)) == 2 == len(set(pids[-600:]))
+    assert running(pids) == {os.getpid()}
+
+
+def test_an_error_in_a_loaded_process_comes_in_its_place():
+    seen = []
+    with pytest.raises(InputError, match="^300 is refused$"):
+        seen.extend(ordered_map(refuse_300, None, range(999), jobs=2, loaded=True))
+    assert 300 - 32 < len(seen) <= 300 and seen == list(range(len(seen)))
+
+
+@posix
+def test_a_loaded_process_reports_a_killed_worker():
+    with pytest.raises(ResourceError, match="worker process was killed"):
+        for _ in ordered_map(die_elsewhere, os.getpid(), itertools.count(), jobs=2, loaded=True):
+            pass
 
 
 def test_workers_serve_many_rounds_with_one_load():

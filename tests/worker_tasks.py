@@ -43,3 +43,9 @@ def die_at_300(context, batch):
     if 300 in batch:
         os.kill(os.getpid(), signal.SIGKILL)
     return batch
+
+
+def die_elsewhere(home, batch):
+    if os.getpid() != home:
+        os.kill(os.getpid(), signal.SIGKILL)
+    return slow_shift(Stamped(0), batch)

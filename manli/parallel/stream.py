@@ -27,13 +27,15 @@ def ordered_map(
     jobs: int | None = 1,
     scheduler: str | None = None,
     batch_size: int = 32,
+    loaded: bool = False,
 ) -> Generator[Result, None, None]:
     """Yield the results of ``function(context, batch)`` one by one, lazily and in order.
 
     If `items` raises, the results of the items before it come first. Workers end when the
-    generator does, or is closed.
+    generator does, or is closed. `loaded` is as for Workers.
     """
-    return _results(function, context, _Supply(items), count_jobs(jobs), scheduler, batch_size)
+    supply = _Supply(items)
+    return _results(function, context, supply, count_jobs(jobs), scheduler, batch_size, loaded)
 
 
 class _Supply(Generic[Item]):
@@ -71,6 +73,7 @@ def _results(
     jobs: int,
     scheduler: str | None,
     size: int,
+    loaded: bool,
 ) -> Generator[Result, None, None]:
     if scheduler is None and jobs > 1:
         enough = jobs * ITEMS_PER_WORKER
@@ -81,8 +84,8 @@ def _results(
             left = supply.count(enough)
             jobs = max(1, min(jobs, left))
             size = max(1, min(size, left // (4 * jobs)))
-    here = scheduler is None and jobs == 1
-    with Workers(context, jobs=jobs, scheduler=scheduler) as workers:
+    here = scheduler is None and (jobs == 1 or loaded)
+    with Workers(context, jobs=jobs, scheduler=scheduler, loaded=loaded) as workers:
         batches = supply.batches(size, first=1 if here else None)
         yield from chain.from_iterable(workers.stream(function, batches))
 

@@ -30,14 +30,21 @@ class Workers:
     """Runs ``function(context, task)``, with the context sent to each worker only once.
 
     Workers start with the first task and end with the ``with`` block. One job means this process.
+    If the context is `loaded`, so that it needs no time to start here, this process is one job.
     """
 
     def __init__(
-        self, context: object, *, jobs: int | None = 1, scheduler: str | None = None
+        self,
+        context: object,
+        *,
+        jobs: int | None = 1,
+        scheduler: str | None = None,
+        loaded: bool = False,
     ) -> None:
         self._context = context
         self._jobs = count_jobs(jobs)
         self._scheduler = scheduler
+        self._loaded = loaded
         self._pool: Pool | None = None
 
     def __enter__(self) -> Self:
@@ -78,8 +85,9 @@ class Workers:
             return ClusterPool(self._context, self._scheduler)
         if jobs > 1:
             from manli.parallel.local import LocalPool
+            from manli.parallel.sharing import SharingPool
 
-            return LocalPool(self._context, jobs)
+            return (SharingPool if self._loaded else LocalPool)(self._context, jobs)
         return None
 
 

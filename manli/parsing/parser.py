@@ -47,6 +47,10 @@ class Parser:
         meta = self._loaded().nlp.meta
         return f"{meta['lang']}_{meta['name']}-{meta['version']}"
 
+    @property
+    def is_loaded(self) -> bool:
+        return self._engine is not None
+
     def tokenize(self, side: Side) -> Tokens:
         """Find the tokens without parsing. A side that brings its own parse comes back a Text."""
         if isinstance(side, str):
