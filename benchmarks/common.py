@@ -12,6 +12,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from manli import Aligner
 from manli.edits import Link
 from manli.evaluation import evaluate
 from manli.formats import Record, majority, read_records
@@ -68,6 +69,11 @@ def spread(items: Sequence[Any], count: int | None) -> list[Any]:
     if count is None or count >= len(items):
         return list(items)
     return [items[k * len(items) // count] for k in range(count)]
+
+
+def forget_parses(aligner: Aligner) -> None:
+    aligner.parser._cache.clear()
+    aligner.parser._cached_tokens = 0
 
 
 def seconds(action: Callable[[], object]) -> float:

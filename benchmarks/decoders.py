@@ -61,8 +61,8 @@ def summary(
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--model", default="classic")
-    parser.add_argument("--pairs", type=int, default=200, help="an even sample of each corpus")
-    parser.add_argument("--textbook-pairs", type=int, default=12, help="it takes seconds for each")
+    parser.add_argument("--pairs", type=int, help="an even sample of each corpus in place of all")
+    parser.add_argument("--textbook-pairs", type=int, default=50, help="it takes seconds for each")
     parser.add_argument("--repeats", type=int, default=3)
     args = parser.parse_args()
     aligner = Aligner.load(args.model, constraints="modifier,lineage")

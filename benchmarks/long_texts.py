@@ -13,6 +13,7 @@ from common import (
     MSR_TEST,
     accuracy,
     argument_parser,
+    forget_parses,
     medians_in_turn,
     print_table,
     save_json,
@@ -50,7 +51,7 @@ def cut(record: Record, source: int, target: int) -> Record:
 
 
 def ms_a_pair(aligner: Aligner, records: Sequence[Record]) -> float:
-    aligner.parser._cache.clear()
+    forget_parses(aligner)
     return 1000 * seconds(lambda: list(aligner.align_many(records))) / len(records)
 
 

@@ -3,75 +3,60 @@
 import multiprocessing
 import os
 import resource
-import statistics
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
-from itertools import count, islice
-from multiprocessing.connection import Connection
+from concurrent.futures import ProcessPoolExecutor
+from itertools import islice
+from statistics import median
+from typing import Any, NamedTuple
 
 import psutil
-from common import MSR_TEST, accuracy, argument_parser, report, spread
+from common import MSR_DEV, MSR_TEST, accuracy, argument_parser, report, seconds, spread
 
+from manli import Aligner
 from manli.edits import Link
 from manli.formats import read_records
 from manli.model import SHIPPED
+from manli.parallel.cores import cores
+from manli.parallel.stream import ITEMS_PER_WORKER
 
 Tokens = tuple[Sequence[str], Sequence[str]]
 BASELINE = "SimAlign"
+_FEW = 32
 
 
-def unseen(pairs: Sequence[Tokens], round: int) -> Iterator[Tokens]:
-    """Another last word in each round, so that no parse comes from the cache."""
-    for pair in pairs:
-        source, target = ([*side, f"x{round}"] if round else side for side in pair)
-        yield source, target
+class Run(NamedTuple):
+    pairs_a_second: float
+    links: list[set[Link]]
+    peak_bytes: int
 
 
-def start_baseline(pairs: Sequence[Tokens]) -> Callable[[], tuple[float, list[set[Link]]]]:
-    from baseline import SimAlign
+def stream(system: str, pairs: Sequence[Tokens]) -> Iterator[set[Link]]:
+    if system == BASELINE:
+        from baseline import SimAlign
 
-    aligner = SimAlign()
-
-    def measure() -> tuple[float, list[set[Link]]]:
-        start = time.perf_counter()
-        links = [aligner.links(*pair) for pair in pairs]
-        return len(pairs) / (time.perf_counter() - start), links
-
-    aligner.links(*pairs[0])
-    return measure
+        baseline = SimAlign()
+        return (baseline.links(*pair) for pair in pairs)
+    return (set(found.links) for found in Aligner.load(system).align_many(pairs, jobs=None))
 
 
-def start_ours(model: str, pairs: Sequence[Tokens]) -> Callable[[], tuple[float, list[set[Link]]]]:
-    from manli import Aligner
-
-    aligner, rounds = Aligner.load(model), count()
-    stream = (pair for round in rounds for pair in unseen(pairs, round))
-    results = aligner.align_many(stream, jobs=None)
-    links = [set(alignment.links) for alignment in islice(results, len(pairs))]
-
-    def measure() -> tuple[float, list[set[Link]]]:
-        # Workers run ahead while others have their turn. That work is not counted.
-        for _ in islice(results, 320):
-            pass
-        start = time.perf_counter()
-        done = sum(1 for _ in islice(results, len(pairs)))
-        return done / (time.perf_counter() - start), links
-
-    return measure
+def measure(system: str, warm_up: list[Tokens], pairs: list[Tokens]) -> Run:
+    """The timed texts are new to the process, so its caches help only as in any long run."""
+    results = stream(system, warm_up + pairs)
+    list(islice(results, len(warm_up)))
+    # A worker may be up to a batch ahead now, and is idle for about as long at the end.
+    start = time.perf_counter()
+    links = list(islice(results, len(pairs)))
+    speed = len(pairs) / (time.perf_counter() - start)
+    own = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+    return Run(speed, links, own + sum(map(peak_bytes, psutil.Process().children())))
 
 
-def serve(system: str, pairs: Sequence[Tokens], pipe: Connection) -> None:
-    """One process for each system, so that its memory is its own."""
-    measure = start_baseline(pairs) if system == BASELINE else start_ours(system, pairs)
-    pipe.send(None)
-    while pipe.recv():
-        speed, links = measure()
-        family = [psutil.Process(), *psutil.Process().children()]
-        while sum(process.cpu_percent(0.1) for process in family[1:]) > 5:
-            continue
-        own = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
-        pipe.send((speed, links, own + sum(peak_bytes(process) for process in family[1:])))
+def one_call(model: str, warm_up: list[Tokens], pairs: list[Tokens]) -> float:
+    """Pairs a second for an aligner in use, with its workers' start and end on the clock."""
+    aligner = Aligner.load(model)
+    list(aligner.align_many(warm_up))
+    return len(pairs) / seconds(lambda: list(aligner.align_many(pairs, jobs=None)))
 
 
 def peak_bytes(process: psutil.Process) -> int:
@@ -79,39 +64,44 @@ def peak_bytes(process: psutil.Process) -> int:
         return next(int(line.split()[1]) * 1024 for line in status if line.startswith("VmHWM"))
 
 
+def in_new_process(function: Callable[..., Any], *arguments: object) -> Any:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(function, *arguments).result()
+
+
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--models", nargs="+", default=SHIPPED)
-    parser.add_argument("--pairs", type=int, default=400, help="an even sample of the 800")
-    parser.add_argument("--baseline-pairs", type=int, default=80)
+    parser.add_argument("--pairs", type=int, help="an even sample in place of all 800")
     parser.add_argument("--repeats", type=int, default=3)
     args = parser.parse_args()
     os.environ["MANLI_HIDE_TORCH"] = "1"
-    everything = list(read_records(args.data / MSR_TEST))
-    records = {BASELINE: spread(everything, args.baseline_pairs)}
-    records |= dict.fromkeys(args.models, spread(everything, args.pairs))
-    pipes, context = {}, multiprocessing.get_context("spawn")
-    for system, some in records.items():
-        pipes[system], theirs = context.Pipe()
-        pairs = [(record.source.tokens, record.target.tokens) for record in some]
-        context.Process(target=serve, args=(system, pairs, theirs)).start()
-        pipes[system].recv()
-    time.sleep(5)
-    found: dict[str, list] = {system: [] for system in pipes}
+    records = spread(list(read_records(args.data / MSR_TEST)), args.pairs)
+    # Enough that every worker starts, and loads its models, before the clock does.
+    warm_up = spread(list(read_records(args.data / MSR_DEV)), 2 * ITEMS_PER_WORKER * cores())
+    others, pairs = ([(r.source.tokens, r.target.tokens) for r in s] for s in (warm_up, records))
+    runs: dict[str, list[Run]] = {system: [] for system in (BASELINE, *args.models)}
+    calls: dict[str, list[float]] = {model: [] for model in args.models}
     for _ in range(args.repeats):
-        for system, pipe in pipes.items():
-            pipe.send(True)
-            found[system].append(pipe.recv())
-    speeds = {system: statistics.median(run[0] for run in runs) for system, runs in found.items()}
-    rows = []
-    for system, pipe in pipes.items():
-        with closing(pipe):
-            pipe.send(False)
-        _, links, memory = found[system][-1]
-        row = {"system": system, "pairs": len(links), "pairs a second": speeds[system]}
-        row["times SimAlign"] = speeds[system] / speeds[BASELINE]
-        row["F1"] = accuracy((record.links() for record in records[system]), links)["F1"]
-        rows.append(row | {"peak MB, all processes": round(memory / 1e6)})
+        runs[BASELINE].append(in_new_process(measure, BASELINE, others[:_FEW], pairs))
+        for model in args.models:
+            runs[model].append(in_new_process(measure, model, others, pairs))
+            calls[model].append(in_new_process(one_call, model, others[:_FEW], pairs))
+    baseline, rows = median(run.pairs_a_second for run in runs[BASELINE]), []
+    for system, found in runs.items():
+        speeds = [run.pairs_a_second for run in found]
+        rows.append(
+            {
+                "system": system,
+                "pairs a second": median(speeds),
+                "slowest": min(speeds),
+                "fastest": max(speeds),
+                "times SimAlign": median(speeds) / baseline,
+                "with workers' start": median(calls[system]) if system in calls else None,
+                "F1": accuracy((record.links() for record in records), found[0].links)["F1"],
+                "peak MB, all processes": round(max(run.peak_bytes for run in found) / 1e6),
+            }
+        )
     report(args.output, "speed", rows)
 
 

@@ -14,6 +14,7 @@ from common import (
     MSR_DEV,
     MSR_TEST,
     argument_parser,
+    forget_parses,
     medians_in_turn,
     print_table,
     save_json,
@@ -42,22 +43,23 @@ def by_stage(aligner: Aligner, pairs: Sequence[tuple[str, str]]) -> dict[str, fl
         spent[stage] += 1000 * ((now := time.perf_counter()) - last) / len(pairs)
         last = now
 
-    aligner.parser._cache.clear()
+    forget_parses(aligner)
     for first in range(0, len(pairs), _BATCH):
         texts = aligner.parser.parse_many(side for p in pairs[first : first + _BATCH] for side in p)
         lap("parse")
-        for pair in map(Pair, texts[::2], texts[1::2]):
-            pair.once(token_tables)
-            lap("features and scores")
-            engine.pipeline.link_scores(pair)
-            lap("link scorer")
-            for proposer in engine.pipeline.proposers:
-                proposer(pair)
-            lap("pointer")
-            scored = engine.score(pair)
-            lap("features and scores")
-            engine.align(scored)
-            lap("decode and build")
+        batch = list(map(Pair, texts[::2], texts[1::2]))
+        for stage, compute in (
+            ("features and scores", token_tables),
+            ("link scorer", engine.pipeline.link_scores),
+            *(("pointer", proposer) for proposer in engine.pipeline.proposers),
+        ):
+            for pair in batch:
+                pair.once(compute)
+            lap(stage)
+        scored = list(map(engine.score, batch))
+        lap("features and scores")
+        list(map(engine.align, scored))
+        lap("decode and build")
     return {**spent, "all": spent.total()}
 
 
