@@ -15,10 +15,11 @@ from common import argument_parser, medians_in_turn, print_table, save_json
 from rte_corpora import read_examples
 
 
-def write_pairs(data: Path, count: int, path: Path) -> Path:
+def write_pairs(data: Path, count: int, path: Path, words: int | None = None) -> Path:
     """SICK's pairs again and again, numbered so that no text repeats."""
     examples = islice(cycle(read_examples(data / "sick/SICK_train.txt")), count)
-    lines = (f"{source} {k} ||| {target} {k}\n" for k, (source, target, *_) in enumerate(examples))
+    pairs = ([" ".join(text.split()[:words]) for text in example[:2]] for example in examples)
+    lines = (f"{source} {k} ||| {target} {k}\n" for k, (source, target) in enumerate(pairs))
     path.write_text("".join(lines), encoding="utf-8")
     return path
 
@@ -50,6 +51,7 @@ def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--model", default="classic")
     parser.add_argument("--sizes", type=int, nargs="*", default=[10_000, 100_000])
+    parser.add_argument("--words", type=int, help="cut the texts of the memory runs, to save time")
     parser.add_argument("--jobs-pairs", type=int, default=10_000)
     parser.add_argument("--repeats", type=int, default=3, help="for the jobs; 0 leaves them out")
     args, results = parser.parse_args(), {}
@@ -64,7 +66,8 @@ def main() -> None:
             ]
         if args.sizes:
             runs = (
-                decode(write_pairs(args.data, size, path), args.model, 2) for size in args.sizes
+                decode(write_pairs(args.data, size, path, args.words), args.model, 2)
+                for size in args.sizes
             )
             results["memory"] = [
                 {"pairs": n} | run for n, run in zip(args.sizes, runs, strict=True)

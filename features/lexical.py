@@ -1,8 +1,7 @@
 """Token-pair tables that look at the two words alone. Each is (source tokens, target tokens)."""
 
 from collections.abc import Iterator, Sequence
-from itertools import compress, count
-from operator import add
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -180,15 +179,15 @@ def _compounds(joined: Words, apart: Words) -> Iterator[tuple[int, Span]]:
             places.setdefault(value, []).append(token)
     pieces = [form.replace("-", "") for form in apart.forms]
     known = " ".join(key for key in places if isinstance(key, str))
-    begins_known = map(known.__contains__, map(add, pieces, pieces[1:]))
-    for start in compress(count(), begins_known):
-        glued = pieces[start]
-        for end in range(start + 1, min(start + 5, len(pieces))) if glued else ():
+    for start, glued in enumerate(pieces):
+        if not glued:
+            continue
+        for end in range(start + 1, min(start + 5, len(pieces))):
             glued += pieces[end]
             if glued not in known:
                 break
             if glued in places and pieces[end]:
                 yield from ((token, (start, end + 1)) for token in places[glued])
-    for scale in compress(count(1), map(SCALES.get, pieces[1:])):
-        value = round(float(apart.numbers[scale - 1]) * SCALES[pieces[scale]], 6)
-        yield from ((token, (scale - 1, scale + 1)) for token in places.get(value, ()))
+        if start and pieces[start] in SCALES:
+            value = round(float(apart.numbers[start - 1]) * SCALES[pieces[start]], 6)
+            yield from ((token, (start - 1, start + 1)) for token in places.get(value, ()))

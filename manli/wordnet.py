@@ -3,8 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import compress, count
-from operator import contains
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -120,15 +118,14 @@ class WordNet:
         """The token ranges that are entries, in any spelling of the text (words or lemmas)."""
         found = {}
         for words in spellings:
-            continued = map(contains, map(self._next_words, words), words[1:])
-            for start in compress(count(), continued):
-                phrase = words[start]
-                for last in range(start + 1, min(start + _LONGEST_ENTRY, len(words))):
-                    if words[last] not in self._next_words(phrase):
+            for start, phrase in enumerate(words):
+                end = start + 1
+                while end < len(words) and end - start < _LONGEST_ENTRY:
+                    if words[end] not in self._next_words(phrase):
                         break
-                    phrase = f"{phrase} {words[last]}"
+                    phrase, end = f"{phrase} {words[end]}", end + 1
                     if entry := self.entry(phrase):
-                        found[start, last + 1] = entry
+                        found[start, end] = entry
         return found
 
     def _row(self, lemma: str) -> int | None:
