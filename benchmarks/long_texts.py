@@ -1,5 +1,6 @@
 """Longer texts: time against candidates, the narrower candidates' recall, and memory."""
 
+import os
 import resource
 from collections.abc import Sequence
 from dataclasses import replace
@@ -109,6 +110,7 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--parts", nargs="+", default=["limits", "growth", "narrowing"])
     args, results = parser.parse_args(), {}
+    os.environ["MANLI_HIDE_TORCH"] = "1"  # As in the commands. It would add 0.2 GB.
     msr, edinburgh = (list(read_records(args.data / name)) for name in (MSR_TEST, EDINBURGH_TEST))
     if "limits" in args.parts:
         longest = [cut(joined(edinburgh), *sizes) for sizes in ((1000, 1000), (5000, 200))]

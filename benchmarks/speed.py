@@ -73,6 +73,7 @@ def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--models", nargs="+", default=SHIPPED)
     parser.add_argument("--pairs", type=int, help="an even sample in place of all 800")
+    parser.add_argument("--baseline-pairs", type=int, help="a sample of those for SimAlign")
     parser.add_argument("--repeats", type=int, default=3)
     args = parser.parse_args()
     os.environ["MANLI_HIDE_TORCH"] = "1"
@@ -80,16 +81,18 @@ def main() -> None:
     # Enough that every worker starts, and loads its models, before the clock does.
     warm_up = spread(list(read_records(args.data / MSR_DEV)), 2 * ITEMS_PER_WORKER * cores())
     others, pairs = ([(r.source.tokens, r.target.tokens) for r in s] for s in (warm_up, records))
+    few_records, few_pairs = (spread(each, args.baseline_pairs) for each in (records, pairs))
     runs: dict[str, list[Run]] = {system: [] for system in (BASELINE, *args.models)}
     calls: dict[str, list[float]] = {model: [] for model in args.models}
     for _ in range(args.repeats):
-        runs[BASELINE].append(in_new_process(measure, BASELINE, others[:_FEW], pairs))
+        runs[BASELINE].append(in_new_process(measure, BASELINE, others[:_FEW], few_pairs))
         for model in args.models:
             runs[model].append(in_new_process(measure, model, others, pairs))
             calls[model].append(in_new_process(one_call, model, others[:_FEW], pairs))
     baseline, rows = median(run.pairs_a_second for run in runs[BASELINE]), []
     for system, found in runs.items():
         speeds = [run.pairs_a_second for run in found]
+        gold = (record.links() for record in (few_records if system == BASELINE else records))
         rows.append(
             {
                 "system": system,
@@ -98,7 +101,7 @@ def main() -> None:
                 "fastest": max(speeds),
                 "times SimAlign": median(speeds) / baseline,
                 "with workers' start": median(calls[system]) if system in calls else None,
-                "F1": accuracy((record.links() for record in records), found[0].links)["F1"],
+                "F1": accuracy(gold, found[0].links)["F1"],
                 "peak MB, all processes": round(max(run.peak_bytes for run in found) / 1e6),
             }
         )
