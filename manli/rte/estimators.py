@@ -55,7 +55,9 @@ class AlignmentFeatures(TransformerMixin, BaseEstimator):
 
 def default_classifier() -> VotingClassifier:
     """A linear model holds up on a few noisy pairs, and trees gain from many clean ones."""
-    linear = make_pipeline(StandardScaler(), LogisticRegression(C=0.05, max_iter=1000))
+    # scikit-learn 1.10 deprecates C for its inverse.
+    penalty = {"alpha": 20.0} if "alpha" in LogisticRegression().get_params() else {"C": 0.05}
+    linear = make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000, **penalty))
     trees = ExtraTreesClassifier(300, min_samples_leaf=3, max_features=0.3, random_state=0)
     return VotingClassifier([("linear", linear), ("trees", trees)], voting="soft")
 
