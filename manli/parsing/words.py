@@ -56,10 +56,7 @@ def stand_in(word: str) -> str:
 def sentence_of(tokens: Tokens) -> Sentence:
     offsets = tokens.offsets
     spaces = [left[1] < right[0] for left, right in zip(offsets, offsets[1:], strict=False)]
-    words = tokens.tokens
-    if "\\" in "".join(words) or not _ESCAPES.keys().isdisjoint(words):
-        words = tuple(map(unescape, words))
-    return Sentence(tuple(words), (*spaces, False)[: len(offsets)])
+    return Sentence(tuple(map(unescape, tokens.tokens)), (*spaces, False)[: len(offsets)])
 
 
 def special_norms(words: Sequence[str]) -> list[str | None]:
