@@ -1,7 +1,7 @@
 """The Aligner: a model with its settings, ready to align texts."""
 
 import os
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
 from contextlib import closing
 from functools import partial
 from itertools import islice
@@ -25,6 +25,7 @@ from manli.errors import (
     UsageError,
     unknown_name,
 )
+from manli.grouping import groups
 from manli.limits import Limits
 from manli.model import Model, Scoring
 from manli.parallel import ordered_map
@@ -208,8 +209,8 @@ class Aligner:
             Pair(next(texts), next(texts)) if isinstance(each, tuple) else each
             for each in tokenised
         )
-        outcomes = []
-        for group in _small_groups(pairs):
+        outcomes: list[Any] = []
+        for group in groups(pairs, _token_pairs, _TOKEN_PAIRS_AT_ONCE):
             for stage in self._engine.stages(explain=explain):
                 group = _each(stage, group)
             outcomes += group
@@ -235,16 +236,8 @@ def _each(work: Callable[[Any], Any], items: list[Any]) -> list[Any]:
     return results
 
 
-def _small_groups(pairs: Iterable[Pair | ManliError]) -> Iterator[list[Any]]:
-    group: list[Any] = []
-    held = 0
-    for pair in pairs:
-        group.append(pair)
-        held += prod(pair.shape) if isinstance(pair, Pair) else 0
-        if held >= _TOKEN_PAIRS_AT_ONCE:
-            yield group
-            group, held = [], 0
-    yield group
+def _token_pairs(pair: Pair | ManliError) -> int:
+    return prod(pair.shape) if isinstance(pair, Pair) else 0
 
 
 def _check_settings(

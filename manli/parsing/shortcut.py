@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from manli.grouping import groups
 from manli.parsing.dependencies import Dependencies
 from manli.parsing.engine import Engine, Parse
 from manli.parsing.morphology import Morphology
@@ -35,7 +36,8 @@ class ShortcutEngine(Engine):
             return super().token_lengths(chunk)
 
     def parse(self, sentences: Sequence[Sentence]) -> list[Parse]:
-        return [parse for group in _groups(sentences) for parse in self._parse_group(group)]
+        parts = groups(sentences, lambda sentence: len(sentence.words), _TOKENS_AT_ONCE)
+        return [parse for group in parts for parse in self._parse_group(group)]
 
     def _parse_group(self, sentences: Sequence[Sentence]) -> Iterator[Parse]:
         seen = [list(map(stand_in, sentence.words)) for sentence in sentences]
@@ -56,12 +58,3 @@ class ShortcutEngine(Engine):
                 triples = zip(lemmas, words, sentence.words, strict=True)
                 lemmas = tuple(lemma if a == b else b.lower() for lemma, a, b in triples)
             yield Parse(lemmas, tags, classes, heads, relations)
-
-
-def _groups(sentences: Sequence[Sentence]) -> Iterator[Sequence[Sentence]]:
-    start = tokens = 0
-    for end, sentence in enumerate(sentences, 1):
-        tokens += len(sentence.words)
-        if tokens >= _TOKENS_AT_ONCE or end == len(sentences):
-            yield sentences[start:end]
-            start, tokens = end, 0
