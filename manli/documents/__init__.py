@@ -1,0 +1,1 @@
+"""Texts of many sentences: cutting them up, and matching the pieces."""
