@@ -9,6 +9,11 @@ from manli.text import Span
 LONGEST_SENTENCE = 1_000
 """In characters. A longer run is cut at a clause or a word."""
 
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 _NUMBERING = r"(?:\d{1,3}(?:\.\d{1,2}){0,4}\.|\d{1,2}\)|\((?:\d{1,2}|[a-z]|[ivx]{2,4})\)|[a-z]\))"
 _MARKER = re.compile(rf"(?:(?:[-*+•‣◦▪–]|#{{1,6}}|>{{1,4}}|(?:\*\*)?{_NUMBERING})[ \t]+|•){{1,4}}")
 _CLAUSE_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2}){1,4}[ \t]+[A-Z]")
@@ -25,24 +30,24 @@ _WORD_AFTER = re.compile(r"[\"'“‘`(\[*_]{0,4}(\w{0,30})(.?)")
 _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]|[^\W\d]")
 _CUTS = [re.compile(cut) for cut in (r"[.!?;]\s|\n", r"[,:]\s", r"\s")]
 # A name or an example always follows these.
-_TITLES = frozenset(
+_TITLES = word_set(
     "mr mrs ms messrs dr prof rev hon fr sen rep gov gen col lt sgt capt cpl maj adm det insp supt "
-    "pres mt vs v e.g i.e cf viz approx incl esp resp".split()
-)  # fmt: skip
+    "pres mt vs v e.g i.e cf viz approx incl esp resp"
+)
 # These are also ordinary words, or end a sentence, unless a number follows.
-_BEFORE_NUMBERS = frozenset(
+_BEFORE_NUMBERS = word_set(
     "no nos art sec secs fig figs eq eqs ref refs tab vol ch chap para p pp op ca c est rs tel "
-    "jan feb mar apr jun jul aug sep sept oct nov dec".split()
-)  # fmt: skip
-_ABBREVIATIONS = frozenset(
+    "jan feb mar apr jun jul aug sep sept oct nov dec"
+)
+_ABBREVIATIONS = word_set(
     "inc ltd co corp bros jr sr st ave blvd rd dept univ assn etc al ft lb lbs oz tsp tbsp hr hrs "
-    "sq ed eds calif fla tenn jan feb aug sept oct nov dec".split()
-)  # fmt: skip
-_OPENERS = frozenset(
+    "sq ed eds calif fla tenn jan feb aug sept oct nov dec"
+)
+_OPENERS = word_set(
     "The A An He She It They We I You This That These Those There His Her Its Their Our In On At "
-    "But And However If When While After Before As For Some Many Most Each All No".split()
-)  # fmt: skip
-_JOINING_WORDS = frozenset("a an the of in on at to by for from with and or that".split())  # fmt: skip
+    "But And However If When While After Before As For Some Many Most Each All No"
+)
+_JOINING_WORDS = word_set("a an the of in on at to by for from with and or that")
 _NARROWEST_COLUMN, _WIDEST_COLUMN = 30, 125
 _FULL_LINE = 0.75
 
