@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from manli.edits import Link
+from manli.alignment import Link
 
 ENCODER = "google-bert/bert-base-uncased"
 

@@ -12,15 +12,15 @@ import numpy as np
 import torch
 from common import accuracy, argument_parser, report, topic
 
-from manli.candidates import Pair
-from manli.edits import Link
+from manli.alignment import Link
+from manli.core.candidates import Pair
 from manli.formats import read_records
 from manli.model import Model
+from manli.neural.pointer.embeddings import GlossLstm, pooled
+from manli.neural.pointer.inference import Opinion, opinion
+from manli.neural.pointer.network import Network
+from manli.neural.scorer import LinkScorer
 from manli.parsing import Parser
-from manli.pointer.embeddings import GlossLstm, pooled
-from manli.pointer.inference import Opinion, opinion
-from manli.pointer.network import Network
-from manli.scorer import LinkScorer
 from manli.training.networks import by_topic
 from manli.training.pointer.gloss import Definition, train_gloss_lstm
 from manli.training.pointer.loop import Example, descend

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from manli import Aligner
-from manli.edits import Link
+from manli.alignment import Link
 from manli.evaluation import evaluate
 from manli.formats import Record, majority, read_records
 

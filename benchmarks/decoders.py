@@ -10,12 +10,12 @@ import numpy as np
 from common import EDINBURGH_TEST, MSR_TEST, accuracy, argument_parser, report, save_plot, spread
 
 from manli import Aligner
-from manli.candidates import Pair
+from manli.core.candidates import Pair
 from manli.decoders.anneal import Annealer
 from manli.decoders.exact import ExactDecoder
 from manli.decoders.problem import Decoder, Decoding, Problem
 from manli.formats import Record, read_records
-from manli.results import build_alignment
+from manli.pipeline.results import build_alignment
 from manli.solvers.ortools_solver import OrToolsSolver
 from manli.solvers.pulp_solver import PulpSolver
 

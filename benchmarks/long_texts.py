@@ -22,10 +22,11 @@ from common import (
     spread,
 )
 
-from manli import Aligner, Alignment, pipeline
-from manli.candidates import Candidates, Pair
+from manli import Aligner, Alignment
+from manli.core.candidates import Candidates, Pair
 from manli.formats import Record, read_records
 from manli.model import SHIPPED
+from manli.pipeline import parts as pipeline
 from manli.text import Tokens
 
 

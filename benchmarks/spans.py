@@ -8,18 +8,18 @@ import numpy as np
 from common import accuracy, argument_parser, msr_majority, print_table, save_json, topic
 
 from manli import Aligner
-from manli.candidates import Pair
-from manli.edits import Link
+from manli.alignment import Link
+from manli.core.candidates import Pair
+from manli.core.resources import Resources
 from manli.formats import Record, read_records
+from manli.neural.encoder.minilm import Encoder
+from manli.neural.pointer.chunks import Chunks, chunk_types
+from manli.neural.pointer.embeddings import pooled
+from manli.neural.pointer.inference import Pointer
+from manli.neural.pointer.sentences import word_vectors
+from manli.neural.pointer.voting import EVERY_CHUNKING, blocks
+from manli.neural.scorer import LinkScorer
 from manli.pipeline import Pipeline
-from manli.pointer.chunks import Chunks, chunk_types
-from manli.pointer.embeddings import pooled
-from manli.pointer.inference import Pointer
-from manli.pointer.sentences import word_vectors
-from manli.pointer.voting import EVERY_CHUNKING, blocks
-from manli.resources import Resources
-from manli.scorer import LinkScorer
-from manli.scorer.encoder import Encoder
 from manli.training.examples import gold_table, make_example
 
 LONG = 4

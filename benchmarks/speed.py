@@ -14,7 +14,7 @@ import psutil
 from common import MSR_DEV, MSR_TEST, accuracy, argument_parser, report, seconds, spread
 
 from manli import Aligner
-from manli.edits import Link
+from manli.alignment import Link
 from manli.formats import read_records
 from manli.model import SHIPPED
 from manli.parallel.cores import cores

@@ -23,7 +23,7 @@ from common import (
 )
 
 from manli import Aligner
-from manli.candidates import Pair
+from manli.core.candidates import Pair
 from manli.features.tables import token_tables
 from manli.formats import read_records
 from manli.model import SHIPPED

@@ -6,8 +6,8 @@ y = 1 - gap, so these rows need only the DEL and INS candidates.
 
 from collections.abc import Iterator
 
-from manli.candidates import Candidates
-from manli.program import Row
+from manli.core.candidates import Candidates
+from manli.core.program import Row
 from manli.text import ROOT, Text
 
 MODIFIER_TAGS = frozenset({"CC", "CD", "MD", "DT", "PDT", "WDT"})

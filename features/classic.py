@@ -5,8 +5,8 @@ from itertools import product
 
 import numpy as np
 
-from manli.candidates import Candidates
-from manli.columns import (
+from manli.core.candidates import Candidates
+from manli.core.columns import (
     Block,
     ByLink,
     ByPhrase,

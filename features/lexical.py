@@ -8,10 +8,10 @@ import numpy as np
 from rapidfuzz.distance import Indel, Prefix
 from rapidfuzz.process import cdist
 
-from manli.candidates import Pair
+from manli.core.candidates import Pair
+from manli.features.wordnet import Entry, Relations, touching, wordnet
 from manli.features.words import SCALES, Words, numbered, pair_words
 from manli.text import Span
-from manli.wordnet import Entry, Relations, touching, wordnet
 
 Tables = dict[str, np.ndarray]
 PhraseMatches = dict[tuple[int, int, int, int], float]

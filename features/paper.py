@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from manli.candidates import Candidates
-from manli.columns import Block, Columns
+from manli.core.candidates import Candidates
+from manli.core.columns import Block, Columns
 from manli.features.lexical import phrase_matches
 from manli.features.phrases import Phrases, equal_phrases
 from manli.features.tables import TABLE_NAMES, token_tables

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from manli.candidates import Candidates
+from manli.core.candidates import Candidates
 from manli.features.words import CLASSES, pair_words
 
 KINDS = (

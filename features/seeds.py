@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from manli.candidates import Pair
+from manli.core.candidates import Pair
 from manli.features.lexical import phrase_matches
 from manli.features.tables import TABLE_NAMES, token_tables
 

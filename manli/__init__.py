@@ -3,27 +3,29 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from manli.alignment import Alignment, Edit
+from manli.errors import ManliError
+from manli.limits import Limits
+
 if TYPE_CHECKING:
     from manli.aligner import Aligner
-    from manli.alignment import Alignment
-    from manli.edits import Edit
-    from manli.errors import ManliError
-    from manli.limits import Limits
 
 __version__ = "0.1.0"
 __all__ = ["Aligner", "Alignment", "Edit", "Limits", "ManliError"]
 
-_HOMES = {
-    "Aligner": "aligner",
-    "Alignment": "alignment",
-    "Edit": "edits",
-    "Limits": "limits",
-    "ManliError": "errors",
-}
+# Imported on demand, so that `--help` loads no numerical library.
+_HOMES = {"Aligner": "manli.aligner"}
 
 
 def __getattr__(name: str) -> Any:
-    # Imported on demand, so that `--help` loads no numerical library.
     if name not in _HOMES:
         raise AttributeError(f"module 'manli' has no attribute {name!r}")
-    return getattr(import_module(f"manli.{_HOMES[name]}"), name)
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def _notebook_html(alignment: Alignment) -> str:
+    return import_module("manli.report").notebook_html(alignment)
+
+
+# A notebook asks the alignment itself, which knows nothing of the reports above it.
+Alignment._repr_html_ = _notebook_html  # type: ignore[attr-defined]

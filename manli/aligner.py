@@ -8,15 +8,17 @@ from itertools import islice
 from math import prod
 from typing import Any
 
-from manli import plugins
-from manli.absences import Absence, Inquiry
-from manli.alignment import Alignment
-from manli.candidates import Pair
+from manli._util.grouping import groups
+from manli.alignment import Alignment, Link
+from manli.core.candidates import Pair
+from manli.core.program import Solver
+from manli.core.resources import Resources
+from manli.core.weights import Weights
 from manli.decoders.anneal import Annealer
+from manli.decoders.demands import Demand, Demands
 from manli.decoders.exact import ExactDecoder
 from manli.decoders.problem import Decoder
-from manli.edits import Link
-from manli.engine import Engine
+from manli.decoders.why_not import Absence, Inquiry
 from manli.errors import (
     ConflictError,
     InputError,
@@ -25,17 +27,13 @@ from manli.errors import (
     UsageError,
     unknown_name,
 )
-from manli.grouping import groups
 from manli.limits import Limits
 from manli.model import Model, Scoring
 from manli.parallel import ordered_map
 from manli.parsing import Parser, Side
-from manli.pipeline import Pipeline
-from manli.program import Solver
-from manli.resources import Resources
-from manli.steering import Demand, Demands
+from manli.pipeline import Pipeline, plugins
+from manli.pipeline.engine import Engine
 from manli.text import Tokens
-from manli.weights import Weights
 
 _Outcome = Alignment | ManliError
 _ERRORS_OF_ONE_PAIR = InputError, SolverError, ConflictError
@@ -189,7 +187,7 @@ class Aligner:
 
     def write_lp(self, source: Side, target: Side, path: str | os.PathLike[str]) -> None:
         """Write the pair's whole integer program as an LP file."""
-        from manli.lp_file import write_problem
+        from manli.decoders.lp_file import write_problem
 
         write_problem(self._engine.score(self._pair(source, target)).problem, path)
 

@@ -3,13 +3,44 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from manli.edits import Edit, Link
 from manli.errors import UsageError, unknown_name
 from manli.text import Span, Text
 
 if TYPE_CHECKING:
     import nltk.translate
     import numpy as np
+
+Link = tuple[int, int]
+"""A source token and a target token, both counted from 0."""
+
+LinkKind = Literal["sure", "possible"]
+EditType = Literal["EQ", "SUB", "DEL", "INS"]
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Two aligned phrases (EQ, SUB), or a token left out (DEL) or added (INS)."""
+
+    type: EditType
+    source: Span | None
+    target: Span | None
+    source_chars: Span | None
+    target_chars: Span | None
+    score: float
+    confidence: float | None = None
+    """For EQ and SUB: the expected share of its links that are right."""
+    reasons: tuple[tuple[str, float], ...] = ()
+    """When asked for: each feature's name and part of the score, the largest first."""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # Workers send many, and the default way is several times slower.
+        return Edit, tuple(vars(self).values())
+
+    @property
+    def links(self) -> list[Link]:
+        if self.source is None or self.target is None:
+            return []
+        return [(i, j) for i in range(*self.source) for j in range(*self.target)]
 
 
 @dataclass(frozen=True, repr=False)
@@ -62,8 +93,3 @@ class Alignment:
     def __repr__(self) -> str:
         links = " ".join(f"{i}-{j}" for i, j in self.links)
         return f"<Alignment {links or 'without links'}, score {self.score:.2f}>"
-
-    def _repr_html_(self) -> str:
-        from manli.report import notebook_html
-
-        return notebook_html(self)

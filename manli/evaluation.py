@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import NamedTuple
 
-from manli.edits import Link
+from manli.alignment import Link
 from manli.errors import InputError
 
 __all__ = ["Comparison", "Counts", "Scores", "compare", "count", "evaluate", "summarize"]

@@ -9,10 +9,10 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from manli._util.files import check_folder, replace_folder
+from manli.alignment import LinkKind
+from manli.core.resources import Part
 from manli.errors import ModelError, UsageError
-from manli.files import check_folder, replace_folder
-from manli.records import LinkKind
-from manli.resources import Part
 
 FORMAT_VERSION = 1
 MANIFEST = "model.json"

@@ -14,12 +14,13 @@ import torch
 from corpora import Corpora, topic_of
 from scorer_recipe import Recipe
 
-from manli.candidates import Pair
+from manli.alignment import LinkKind
+from manli.core.candidates import Pair
+from manli.core.resources import Part
+from manli.formats.records import Record
 from manli.model import SHIPPED, SHIPPED_FOLDER, Model, Scoring
-from manli.pointer.inference import WEIGHTS_FILE, packed
-from manli.records import LinkKind, Record
-from manli.resources import Part
-from manli.scorer import LinkScorer
+from manli.neural.pointer.inference import WEIGHTS_FILE, packed
+from manli.neural.scorer import LinkScorer
 from manli.training import Settings
 from manli.training.adapting import with_blank_pointer
 from manli.training.fitting import Fold, fit

@@ -11,10 +11,11 @@ import numpy as np
 import torch
 from corpora import Corpora
 
+from manli.alignment import LinkKind
+from manli.core.resources import Part
 from manli.evaluation import evaluate
-from manli.records import LinkKind, Record
-from manli.resources import Part
-from manli.scorer.encoder import ENCODER, Encoder, load_encoder
+from manli.formats.records import Record
+from manli.neural.encoder.minilm import ENCODER, Encoder, load_encoder
 from manli.text import ROOT, Text, Tokens
 from manli.training.scorer.examples import Example, examples_of, link_labels
 from manli.training.scorer.export import export, restore

@@ -3,10 +3,10 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from manli.candidates import Candidates, Pair
 from manli.constraints import lineage, modifier
+from manli.core.candidates import Candidates, Pair
+from manli.core.program import Rows
 from manli.decoders.problem import Problem
-from manli.program import Rows
 from manli.text import ROOT, Text, Tokens
 
 CONSTRAINTS = {"modifier": modifier, "lineage": lineage}

@@ -138,7 +138,7 @@ def test_a_wrong_option_lists_what_is_valid(options, message):
 
 
 def test_the_encoder_may_come_from_a_folder(precise, tmp_path):
-    from manli.scorer.encoder import FILES, fetch_encoder
+    from manli.neural.encoder.minilm import FILES, fetch_encoder
 
     expected = precise.align(*PAIRS[1])
     with pytest.raises(ResourceError, match="not a usable encoder"):

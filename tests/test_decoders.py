@@ -9,10 +9,10 @@ from small_problems import (
     seeds,
 )
 
+from manli.core.program import Row, Solution
 from manli.decoders.anneal import Annealer
 from manli.decoders.exact import ExactDecoder
 from manli.decoders.problem import Problem
-from manli.program import Row, Solution
 from manli.solvers.ortools_solver import OrToolsSolver
 from manli.solvers.pulp_solver import PulpSolver
 

@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given, settings
 from small_problems import all_boxes, links_of, random_pair, random_text, seeds
 
-from manli.candidates import Candidates, Pair
+from manli.core.candidates import Candidates, Pair
+from manli.core.weights import Weights
 from manli.features.classic import classic_features
 from manli.features.paper import paper_features
 from manli.features.tables import TABLE_NAMES, token_tables
-from manli.weights import Weights
 
 
 def random_candidates(rng):

@@ -5,15 +5,15 @@ import pytest
 from samples import ALIGNED, ALIGNED_FILE, PAIRS
 
 from manli import Aligner
-from manli.candidates import Pair
+from manli.core.candidates import Pair
 from manli.model import Model
-from manli.pointer.chunks import Chunks
-from manli.pointer.embeddings import GlossLstm, WordVectors, pooled, units
-from manli.pointer.inference import WEIGHTS_FILE, read, unpacked
-from manli.pointer.network import Network
-from manli.pointer.sentences import word_vectors
-from manli.scorer import LinkScorer
-from manli.scorer.encoder import ENCODER, load_encoder
+from manli.neural.encoder.minilm import ENCODER, load_encoder
+from manli.neural.pointer.chunks import Chunks
+from manli.neural.pointer.embeddings import GlossLstm, WordVectors, pooled, units
+from manli.neural.pointer.inference import WEIGHTS_FILE, read, unpacked
+from manli.neural.pointer.network import Network
+from manli.neural.pointer.sentences import word_vectors
+from manli.neural.scorer import LinkScorer
 
 pytestmark = pytest.mark.torch
 torch = pytest.importorskip("torch")

@@ -8,8 +8,8 @@ from samples import PAIRS
 from small_problems import assert_whole, seeds
 
 from manli import Aligner
-from manli.pointer.chunks import Chunks
-from manli.pointer.voting import EVERY_CHUNKING, blocks, chunk_weights, elected, votes
+from manli.neural.pointer.chunks import Chunks
+from manli.neural.pointer.voting import EVERY_CHUNKING, blocks, chunk_weights, elected, votes
 
 WEDDING = ["I", "attended", "a wedding", "which", "offered", "no dinner", "at", "the reception"]
 

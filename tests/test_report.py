@@ -10,8 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from manli.alignment import Alignment
-from manli.edits import Edit
+from manli.alignment import Alignment, Edit
 from manli.errors import InputError
 from manli.report import Row, notebook_html, write_page
 from manli.text import Tokens

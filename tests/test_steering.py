@@ -11,11 +11,11 @@ from small_problems import (
 )
 
 from manli import Aligner
-from manli.candidates import Candidates, Pair
+from manli.core.candidates import Candidates, Pair
+from manli.core.program import Rows
 from manli.decoders.problem import Problem
 from manli.errors import ConflictError, UsageError
 from manli.model import Model, Scoring
-from manli.program import Rows
 
 ANN = ["Ann", "passed", "away", "."], ["Ann", "died", "."]
 

@@ -8,12 +8,12 @@ from samples import ALIGNED
 from small_problems import enumerate_alignments, links_of, random_pair, seeds
 
 from manli import Aligner
+from manli.core.resources import Resources
 from manli.decoders.problem import Problem
 from manli.errors import InputError, ModelError, UsageError
 from manli.evaluation import evaluate
 from manli.model import Model, Scoring
 from manli.pipeline import Pipeline
-from manli.resources import Resources
 from manli.training import Settings, train
 from manli.training.examples import make_example
 from manli.training.perceptron import perceptron

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from manli.wordnet import touching, wordnet
+from manli.features.wordnet import touching, wordnet
 
 LEMMAS = [
     "buy", "sell", "purchase", "dog", "poodle", "cat", "animal", "destroy", "destruction", "die",

@@ -9,16 +9,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 
+from manli._util.files import check_not_input
+from manli.alignment import LinkKind
 from manli.cli import options
 from manli.cli.output import format_for, write_rows
 from manli.errors import UsageError
-from manli.files import check_not_input
 from manli.formats.annotators import merge
 from manli.formats.pairing import in_step
 from manli.formats.reading import checked
 from manli.formats.rows import Row, RowError
 from manli.formats.writers import WRITERS
-from manli.records import LinkKind
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -15,15 +15,16 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any, TextIO
 
+from manli._util.files import check_not_input
+from manli.alignment import LinkKind
 from manli.cli import console, options
 from manli.cli.output import Writer, format_for, write_rows
 from manli.cli.view import write_text
 from manli.errors import ManliError, ModelError, ResourceError, UsageError
-from manli.files import check_not_input
+from manli.formats.records import Record
 from manli.formats.results import Result
 from manli.formats.rows import Row, RowError, row_error, tokens_of
 from manli.formats.writers import WRITERS
-from manli.records import LinkKind, Record
 
 FORMATS = ("text", "pharaoh", "jsonl", "jacana", "html", "tsv", "csv", "naacl", "msr")
 _COUNTED_BYTES = 30_000_000

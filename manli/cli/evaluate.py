@@ -11,17 +11,17 @@ from collections.abc import Iterator
 from dataclasses import asdict, replace
 
 from manli import __version__
+from manli.alignment import Link
 from manli.cli import options
 from manli.cli.console import printable
-from manli.edits import Link
 from manli.errors import InputError, UsageError
 from manli.evaluation import Comparison, Counts, Scores, compare, count, summarize
 from manli.formats.link_files import has_no_texts
 from manli.formats.links import check_range
 from manli.formats.pairing import check_same_tokens
 from manli.formats.reading import FORMATS, SIDE_READERS, PairFile, beside, checked, open_pairs
+from manli.formats.records import Record
 from manli.formats.rows import Row, SkippedRow, tokens_of
-from manli.records import Record
 
 logger = logging.getLogger("manli")
 

@@ -34,7 +34,7 @@ def _parser() -> Path:
 
 
 def _encoder() -> Path:
-    from manli.scorer.encoder import load_encoder
+    from manli.neural.encoder.minilm import load_encoder
 
     # Loading it also mends a damaged copy.
     return load_encoder().folder

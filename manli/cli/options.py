@@ -7,9 +7,9 @@ from dataclasses import fields
 
 from manli.formats.options import ReadOptions
 from manli.formats.reading import FORMATS, checked, read_rows
+from manli.formats.records import Record
 from manli.formats.rows import Row
 from manli.limits import Limits
-from manli.records import Record
 
 _LIMITS = {
     "max_tokens": "tokens in one text",

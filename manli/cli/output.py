@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 from typing import TextIO
 
-from manli.files import is_stream, replace_file
+from manli._util.files import is_stream, replace_file
 from manli.formats.rows import Row, RowError
 
 logger = logging.getLogger("manli")

@@ -8,9 +8,9 @@ import argparse
 import logging
 from dataclasses import replace
 
+from manli._util.files import check_not_input
 from manli.cli import options
 from manli.errors import UsageError
-from manli.files import check_not_input
 
 logger = logging.getLogger("manli")
 

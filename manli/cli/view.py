@@ -9,9 +9,8 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import TextIO
 
-from manli.alignment import Alignment
+from manli.alignment import Alignment, Edit
 from manli.cli.console import printable
-from manli.edits import Edit
 from manli.formats.results import Result
 from manli.formats.rows import Row
 from manli.text import Span, Text

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from manli.core.program import TOLERANCE
 from manli.decoders.problem import Decoding, Problem
 from manli.errors import SolverError
-from manli.program import TOLERANCE
 
 _FIRST_TEMPERATURE = 40.0
 _COOLING = 0.9

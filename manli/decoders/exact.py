@@ -12,11 +12,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from manli.core.program import TOLERANCE, Program, Solution, Solver
 from manli.decoders.greedy import greedy_alignment
 from manli.decoders.packing import best_without_rows
 from manli.decoders.problem import Decoding, Problem
 from manli.errors import SolverError
-from manli.program import TOLERANCE, Program, Solution, Solver
 
 _COLUMNS_PER_TOKEN = 3
 _WORTH_ADDING = 1e-7

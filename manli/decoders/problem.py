@@ -6,8 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
-from manli.candidates import Candidates
-from manli.program import Program, Row, Rows, locate
+from manli.core.candidates import Candidates
+from manli.core.program import Program, Row, Rows, locate
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,6 @@
 from manli.formats.annotators import majority
 from manli.formats.options import ReadOptions
 from manli.formats.reading import read_records
-from manli.records import Record
+from manli.formats.records import Record
 
 __all__ = ["ReadOptions", "Record", "majority", "read_records"]

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from manli.alignment import LinkKind
 from manli.errors import InputError
 from manli.formats.link_files import has_no_texts
 from manli.formats.pairing import check_same_tokens, in_step
+from manli.formats.records import Record
 from manli.formats.rows import row_error
-from manli.records import LinkKind, Record
 
 
 def majority(annotators: Iterable[Iterable[Record]]) -> Iterator[Record]:

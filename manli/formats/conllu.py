@@ -6,10 +6,10 @@ from functools import partial
 
 from manli.errors import InputError
 from manli.formats.inputs import Input, Line
+from manli.formats.records import Record
 from manli.formats.rows import Row, blocks, each_block, excerpt, locate
 from manli.formats.ud_tags import penn_tag, word_class
 from manli.formats.ud_trees import to_spacy_tree
-from manli.records import Record
 from manli.text import ROOT, Text, Tokens
 
 _COMMENT = re.compile(r"#\s*(sent_id|text)\s*=\s?(.*)")

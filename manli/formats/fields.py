@@ -5,13 +5,13 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from manli.edits import Link
+from manli.alignment import Link
 from manli.errors import InputError
 from manli.formats.columns import Columns
 from manli.formats.links import from_one, parse_pharaoh, with_links
 from manli.formats.options import ReadOptions
+from manli.formats.records import Record
 from manli.formats.rows import RowError, excerpt
-from manli.records import Record
 from manli.text import Tokens
 
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from manli.edits import Link
+from manli.alignment import Link
 from manli.errors import InputError
 from manli.formats.inputs import Input, Line
 from manli.formats.links import with_links
+from manli.formats.records import Record
 from manli.formats.rows import Row, blocks, each_block, excerpt
-from manli.records import Record
 from manli.text import Tokens
 
 COMMENT = re.compile(r"#\s*sentence pair\s+\(?([^\s()]*)", re.IGNORECASE)

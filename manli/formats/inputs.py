@@ -15,8 +15,8 @@ from itertools import chain
 from pathlib import PurePath
 from typing import IO, Any, NamedTuple
 
+from manli._util.files import PathLike
 from manli.errors import InputError, LimitError
-from manli.files import PathLike
 from manli.formats.encodings import Decoder
 from manli.formats.options import ReadOptions
 

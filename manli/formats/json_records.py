@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import product
 from typing import Any
 
-from manli.edits import Link
+from manli.alignment import Link
 from manli.errors import InputError, LimitError
 from manli.formats.columns import Columns, find_columns, names_texts, text_pairs
 from manli.formats.fields import id_of, is_number_pair, record_of, side_of
@@ -14,6 +14,7 @@ from manli.formats.inputs import Input, Line
 from manli.formats.json_values import Values, loads
 from manli.formats.links import with_links
 from manli.formats.options import ReadOptions
+from manli.formats.records import Record
 from manli.formats.rows import (
     Row,
     SkippedRow,
@@ -25,7 +26,6 @@ from manli.formats.rows import (
     row_error,
     tokens_of,
 )
-from manli.records import Record
 from manli.text import Tokens
 
 _WRAPPER = re.compile(r'"(?:data|rows|pairs|examples|records|items|instances)"\s*:\s*\[(?=\s*\{)')

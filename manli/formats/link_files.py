@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from manli.edits import Link
+from manli.alignment import Link
 from manli.errors import InputError
 from manli.formats.inputs import Input
 from manli.formats.links import from_one, parse_pharaoh
+from manli.formats.records import Record
 from manli.formats.rows import Row, each_line, excerpt, filled
-from manli.records import Record
 
 NAACL_LINE = re.compile(
     r"\s*([0-9]{1,7})\s+([0-9]{1,9})\s+([0-9]{1,9})(?:\s+([SPsp]))?(?:\s+[0-9.]+)?\s*"

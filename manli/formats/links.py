@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from manli.edits import Link
+from manli.alignment import Link
 from manli.errors import InputError
+from manli.formats.records import Record
 from manli.formats.rows import excerpt, tokens_of
-from manli.records import Record
 
 PHARAOH_LINK = re.compile(r"([0-9]{1,9})([-pP?])([0-9]{1,9})")
 

@@ -8,8 +8,8 @@ from typing import TypeVar
 from manli.errors import InputError
 from manli.formats.link_files import has_no_texts
 from manli.formats.links import with_links
+from manli.formats.records import Record
 from manli.formats.rows import Row, RowError, row_error, string_of, tokens_of
-from manli.records import Record
 from manli.text import Tokens
 
 Item = TypeVar("Item")

@@ -8,8 +8,8 @@ from manli.formats.columns import Columns
 from manli.formats.fields import record_of
 from manli.formats.inputs import Input
 from manli.formats.links import is_pharaoh
+from manli.formats.records import Record
 from manli.formats.rows import Row, each_line, filled
-from manli.records import Record
 
 BARS = "|||"
 _SPACED_BARS = re.compile(r"(?<!\S)\|\|\|(?!\S)")

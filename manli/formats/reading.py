@@ -7,15 +7,15 @@ from dataclasses import replace
 from itertools import chain, repeat
 from typing import Any
 
+from manli._util.files import PathLike
 from manli.errors import InputError, UsageError, unknown_name
-from manli.files import PathLike
 from manli.formats import conllu, giza, ists, json_records, link_files, plain, rte_xml, tables
 from manli.formats.detection import detect, detect_side
 from manli.formats.inputs import Input, open_input
 from manli.formats.options import ReadOptions
 from manli.formats.pairing import in_step, join_links, join_sides
+from manli.formats.records import Record
 from manli.formats.rows import Row, RowError, tokens_of
-from manli.records import Record
 
 Reader = Callable[[Input], Iterator[Row]]
 

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from manli.alignment import Alignment
-from manli.edits import Edit
-from manli.records import Record
+from manli.alignment import Alignment, Edit
+from manli.formats.records import Record
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from manli.errors import InputError, LimitError, ManliError
 from manli.formats.encodings import UNDECODED
 from manli.formats.inputs import Input, Line
-from manli.records import Record
+from manli.formats.records import Record
 from manli.text import Tokens
 
 

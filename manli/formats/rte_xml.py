@@ -10,8 +10,8 @@ from manli.formats.columns import find_columns, names_texts
 from manli.formats.encodings import UNDECODED
 from manli.formats.fields import record_of
 from manli.formats.inputs import Input
+from manli.formats.records import Record
 from manli.formats.rows import Row, attempt, row_error
-from manli.records import Record
 
 _LAYOUT = re.compile(r"\A[ \t]*\n\s*|(?<![ \t\n])[ \t]*\n\s*\Z")
 

@@ -10,8 +10,8 @@ from manli.formats.columns import Columns, plain_name
 from manli.formats.fields import record_of
 from manli.formats.inputs import Input
 from manli.formats.layout import Layout, find_layout
+from manli.formats.records import Record
 from manli.formats.rows import Row, attempt, each_line, filled, row_error
-from manli.records import Record
 
 FORMULA = re.compile(r"'*[=+\-@\t\r](?![0-9.]+\Z)")
 """The start of a cell that a spreadsheet would run. We write an apostrophe before it."""

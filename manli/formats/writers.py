@@ -12,10 +12,10 @@ from manli.errors import InputError
 from manli.formats.link_files import has_no_texts
 from manli.formats.links import format_pharaoh
 from manli.formats.plain import BARS
+from manli.formats.records import Record
 from manli.formats.results import Result
 from manli.formats.rows import Row, RowError, string_of, tokens_of
 from manli.formats.tables import FORMULA
-from manli.records import Record
 from manli.text import Tokens
 
 # What terminals obey, and what some readers take for the end of a line.

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc
 
-from manli.blas import one_thread
+from manli._util.blas import one_thread
 from manli.parsing import transitions
 from manli.parsing.engine import Tree, tree_of
 from manli.parsing.transitions import CONTEXT_TOKENS, NO_TOKEN, Action, Forest, Question

@@ -12,7 +12,7 @@ import numpy as np
 from spacy import attrs
 from spacy.strings import get_string_id
 
-from manli.blas import one_thread
+from manli._util.blas import one_thread
 
 Form = tuple[str, str | None, bool]
 """A word, its norm where that is special, and whether a space follows."""

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from manli.grouping import groups
+from manli._util.grouping import groups
 from manli.parsing.dependencies import Dependencies
 from manli.parsing.engine import Engine, Parse
 from manli.parsing.morphology import Morphology

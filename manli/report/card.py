@@ -6,8 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from manli.alignment import Alignment
-from manli.edits import Link
+from manli.alignment import Alignment, Link
 from manli.report.markup import Marks, escape, texts
 from manli.report.rows import Comparison, Row
 

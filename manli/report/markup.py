@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from importlib.resources import files
 
-from manli.alignment import Alignment
-from manli.edits import Edit
+from manli.alignment import Alignment, Edit
 from manli.text import Text
 
 # These elements keep the types apart even where a notebook viewer strips the styles.

@@ -1,7 +1,6 @@
 """One alignment for a notebook, where scripts may not run: styles alone light the phrases."""
 
-from manli.alignment import Alignment
-from manli.edits import Edit
+from manli.alignment import Alignment, Edit
 from manli.report.markup import asset, escape, legend, texts
 
 

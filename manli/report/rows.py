@@ -4,8 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from manli.alignment import Alignment
-from manli.edits import Link
+from manli.alignment import Alignment, Link
 from manli.errors import InputError
 
 

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from manli.alignment import Alignment
-from manli.candidates import Pair
+from manli.core.candidates import Pair
 from manli.features.lexical import lexical_tables
 from manli.rte.reading import Reading
 from manli.text import ROOT

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from itertools import product
 
+from manli.features.wordnet import wordnet
 from manli.features.words import Words, number_value
 from manli.rte.quantities import Quantity, quantities
 from manli.text import ROOT, Span, Text
-from manli.wordnet import wordnet
 
 NEGATORS = frozenset(
     [

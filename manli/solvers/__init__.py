@@ -1,5 +1,5 @@
 """Back ends that solve a sparse 0/1 program."""
 
-from manli.program import Program, Solution, Solver
+from manli.core.program import Program, Solution, Solver
 
 __all__ = ["Program", "Solution", "Solver"]

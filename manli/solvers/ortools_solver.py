@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from manli.core.program import Program, Solution
 from manli.errors import ResourceError, SolverError
-from manli.program import Program, Solution
 
 # Our programs are so small and well scaled that preparing them costs more than solving them.
 _GLOP_SETTINGS = "use_preprocessing:false use_scaling:false"

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from manli.core.program import Program, Solution, Status
 from manli.errors import ResourceError, SolverError, unknown_name
-from manli.program import Program, Solution, Status
 
 _IMPORTING = threading.Lock()
 

@@ -6,12 +6,13 @@ from dataclasses import replace
 from importlib.util import find_spec
 from typing import Any
 
-from manli import plugins
+from manli.alignment import LinkKind
 from manli.errors import ResourceError, UsageError, unknown_name
+from manli.formats.records import Record
 from manli.limits import Limits
 from manli.model import Model, Scoring
 from manli.parsing import Parser
-from manli.records import LinkKind, Record
+from manli.pipeline import plugins
 from manli.training.fitting import Fold, fit
 from manli.training.settings import Settings
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from manli.confidence import INPUTS, confidence_inputs
+from manli.alignment import Link
+from manli.core.weights import Weights
 from manli.decoders.problem import Problem
-from manli.edits import Link
 from manli.evaluation import Scores, evaluate
+from manli.pipeline.confidence import INPUTS, confidence_inputs
 from manli.training.examples import Example
-from manli.weights import Weights
 
 
 def _decoded(

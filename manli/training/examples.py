@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manli.candidates import Candidates, Pair
-from manli.columns import Block
+from manli.alignment import Link
+from manli.core.candidates import Candidates, Pair
+from manli.core.columns import Block
+from manli.core.program import Rows
 from manli.decoders.exact import ExactDecoder
 from manli.decoders.problem import Problem
-from manli.edits import Link
 from manli.errors import ConflictError, InputError
+from manli.formats.records import Record
 from manli.parsing import Parser
 from manli.pipeline import Pipeline
-from manli.program import Rows
-from manli.records import Record
 from manli.solvers.ortools_solver import OrToolsSolver
 from manli.training.settings import Settings
 

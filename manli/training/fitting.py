@@ -7,14 +7,14 @@ from functools import cached_property
 from typing import Any
 
 import manli
-from manli import wordnet
+from manli.core.resources import Part, Resources
 from manli.errors import InputError
+from manli.features import wordnet
+from manli.formats.records import Record
 from manli.model import Model, Scoring
 from manli.parallel import ordered_map
 from manli.parsing import Parser
 from manli.pipeline import Pipeline
-from manli.records import Record
-from manli.resources import Part, Resources
 from manli.text import Text
 from manli.training.assessing import assess, calibrate
 from manli.training.examples import Example, make_example, naming, pair_of

@@ -13,14 +13,14 @@ from typing import cast
 
 import numpy as np
 
-from manli.candidates import Pair
+from manli.core.candidates import Pair
+from manli.core.resources import Part
 from manli.errors import InputError
+from manli.formats.records import Record
 from manli.model import Model
+from manli.neural.pointer.inference import WEIGHTS_FILE, embedder_of, packed, unpacked
+from manli.neural.scorer.inference import LinkScorer, part_encoder, part_settings
 from manli.parsing import Parser
-from manli.pointer.inference import WEIGHTS_FILE, embedder_of, packed, unpacked
-from manli.records import Record
-from manli.resources import Part
-from manli.scorer.inference import LinkScorer, part_encoder, part_settings
 from manli.text import Text
 from manli.training.examples import gold_table, naming, pair_of
 from manli.training.fitting import Fold

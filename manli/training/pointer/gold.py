@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from manli.pointer.chunks import Chunks
-from manli.pointer.voting import blocks
+from manli.neural.pointer.chunks import Chunks
+from manli.neural.pointer.voting import blocks
 
 
 class Gold:

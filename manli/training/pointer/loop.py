@@ -10,13 +10,13 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from manli.candidates import Pair
-from manli.edits import Link
-from manli.pointer.embeddings import Embedder, pooled
-from manli.pointer.inference import read
-from manli.pointer.inputs import Inputs
-from manli.pointer.network import HIDDEN, Network
-from manli.scorer.inference import LinkScorer
+from manli.alignment import Link
+from manli.core.candidates import Pair
+from manli.neural.pointer.embeddings import Embedder, pooled
+from manli.neural.pointer.inference import read
+from manli.neural.pointer.inputs import Inputs
+from manli.neural.pointer.network import HIDDEN, Network
+from manli.neural.scorer.inference import LinkScorer
 from manli.training.examples import gold_table
 from manli.training.pointer.gold import Gold
 

@@ -8,12 +8,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from manli.candidates import Pair
-from manli.edits import Link
+from manli.alignment import Link
+from manli.core.candidates import Pair
 from manli.features.tables import token_tables
-from manli.scorer.encoder import Encoder
-from manli.scorer.inputs import Inputs, Side, window_inputs
-from manli.scorer.windows import windows
+from manli.neural.encoder.minilm import Encoder
+from manli.neural.scorer.inputs import Inputs, Side, window_inputs
+from manli.neural.scorer.windows import windows
 from manli.text import Text
 
 Annotations = Sequence[Collection[Link]]

@@ -10,11 +10,11 @@ from pathlib import Path
 import onnx
 import torch
 
+from manli.core.resources import Part
 from manli.features.tables import TABLE_NAMES
-from manli.resources import Part
-from manli.scorer.encoder import Encoder
-from manli.scorer.inference import NETWORK_FILE, OUTPUT, SETTINGS_FILE, part_settings
-from manli.scorer.inputs import TRAITS, Inputs
+from manli.neural.encoder.minilm import Encoder
+from manli.neural.scorer.inference import NETWORK_FILE, OUTPUT, SETTINGS_FILE, part_settings
+from manli.neural.scorer.inputs import TRAITS, Inputs
 from manli.training.scorer.network import Network
 
 _QUANTISED = ("layers.", "grid.project.")

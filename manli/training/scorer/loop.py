@@ -12,8 +12,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from manli.files import replace_file
-from manli.scorer.encoder import Encoder
+from manli._util.files import replace_file
+from manli.neural.encoder.minilm import Encoder
 from manli.training.scorer.examples import Example, batches, tensors
 from manli.training.scorer.network import Network
 

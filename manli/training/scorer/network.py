@@ -4,8 +4,8 @@ import torch
 from torch import Tensor, nn
 
 from manli.features.tables import TABLE_NAMES
-from manli.scorer.encoder import Encoder
-from manli.scorer.inputs import TRAITS
+from manli.neural.encoder.minilm import Encoder
+from manli.neural.scorer.inputs import TRAITS
 from manli.training.scorer.grid import Grid
 from manli.training.scorer.layers import Dense, Layer, dropout, pretrained_state
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from manli.features.words import CLASSES
-from manli.scorer.encoder import Encoder
+from manli.neural.encoder.minilm import Encoder
 from manli.text import Span, Text
 
 # Trained scorers depend on these names and their order.

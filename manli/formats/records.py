@@ -1,12 +1,9 @@
 """One pair of texts as read from a file."""
 
 from dataclasses import dataclass
-from typing import Literal
 
-from manli.edits import Link
+from manli.alignment import Link, LinkKind
 from manli.text import Tokens
-
-LinkKind = Literal["sure", "possible"]
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from manli.records import LinkKind
+from manli.alignment import LinkKind
 
 Value = TypeVar("Value")
 

@@ -4,10 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from manli.alignment import Alignment
-from manli.confidence import is_equal
+from manli.alignment import Alignment, Edit
 from manli.decoders.problem import Decoding, Problem
-from manli.edits import Edit
+from manli.pipeline.confidence import is_equal
 
 Reasons = Callable[[int], tuple[tuple[str, float], ...]]
 

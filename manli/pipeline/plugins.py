@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from importlib import import_module
 from typing import Any
 
+from manli.core.program import Solver
+from manli.core.resources import Resources
 from manli.errors import ModelError, ResourceError, unknown_name
-from manli.program import Solver
-from manli.resources import Resources
 
 _OBJECT_PREFIX = "python:"
 """Marks, in a model, a plugin that was passed as an object and must be passed again."""
@@ -15,7 +15,7 @@ _BUILT_IN = {
     "feature": {
         "classic": "manli.features.classic:classic_features",
         "paper": "manli.features.paper:paper_features",
-        "links": "manli.scorer:LinkFeatures",
+        "links": "manli.neural.scorer:LinkFeatures",
     },
     "proposer": {},
     "constraint": {

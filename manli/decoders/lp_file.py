@@ -3,9 +3,9 @@
 import os
 import re
 
+from manli._util.files import replace_file
 from manli.decoders.problem import Problem
 from manli.errors import InputError
-from manli.files import replace_file
 from manli.solvers.pulp_solver import write_lp
 
 

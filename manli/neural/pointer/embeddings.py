@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from manli.pointer.chunks import Chunks
+from manli.neural.pointer.chunks import Chunks
 
 
 class WordVectors(NamedTuple):

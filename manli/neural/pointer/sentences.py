@@ -7,9 +7,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from manli.candidates import Pair
-from manli.pointer.embeddings import WordVectors
-from manli.scorer.encoder import Encoder
+from manli.core.candidates import Pair
+from manli.neural.encoder.minilm import Encoder
+from manli.neural.pointer.embeddings import WordVectors
 
 _HEADS = 12
 _SUBWORDS = 128

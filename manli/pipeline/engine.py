@@ -8,19 +8,19 @@ from typing import Any
 import numpy as np
 
 from manli.alignment import Alignment
-from manli.candidates import Candidates, Pair
-from manli.columns import Block
-from manli.confidence import confidence_inputs, confidences
+from manli.core.candidates import Candidates, Pair
+from manli.core.columns import Block
+from manli.core.program import Row, Rows
+from manli.core.weights import Weights
+from manli.decoders.demands import Demand, Demands, smallest_conflict
 from manli.decoders.exact import ExactDecoder
 from manli.decoders.problem import Decoder, Decoding, Problem
 from manli.features.lexical import lexical_tables, phrase_matches
 from manli.features.tables import token_tables
 from manli.features.words import pair_words
 from manli.pipeline import Pipeline
-from manli.program import Row, Rows
-from manli.results import build_alignment
-from manli.steering import Demand, Demands, smallest_conflict
-from manli.weights import Weights
+from manli.pipeline.confidence import confidence_inputs, confidences
+from manli.pipeline.results import build_alignment
 
 
 @dataclass(frozen=True)

@@ -8,17 +8,17 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from manli.blas import one_thread
-from manli.candidates import Pair
+from manli._util.blas import one_thread
+from manli.core.candidates import Pair
+from manli.core.resources import Part, Resources
 from manli.errors import ModelError
-from manli.pointer import voting
-from manli.pointer.chunks import Chunks
-from manli.pointer.embeddings import Embedder, GlossLstm, pooled
-from manli.pointer.inputs import Inputs
-from manli.pointer.network import Network
-from manli.pointer.sentences import word_vectors
-from manli.resources import Part, Resources
-from manli.scorer.inference import LinkScorer
+from manli.neural.pointer import voting
+from manli.neural.pointer.chunks import Chunks
+from manli.neural.pointer.embeddings import Embedder, GlossLstm, pooled
+from manli.neural.pointer.inputs import Inputs
+from manli.neural.pointer.network import Network
+from manli.neural.pointer.sentences import word_vectors
+from manli.neural.scorer.inference import LinkScorer
 
 PART = "pointer"
 WEIGHTS_FILE = "pointer.npz"

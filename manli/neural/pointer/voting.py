@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from manli.pointer.chunks import Chunks
+from manli.neural.pointer.chunks import Chunks
 
 EVERY_CHUNKING = 2.0
 """The base that counts each chunking once, as the paper does. It starves long chunks."""

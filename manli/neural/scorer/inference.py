@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from manli.candidates import Pair
+from manli.core.candidates import Pair
+from manli.core.resources import Part, Resources
 from manli.errors import ModelError, ResourceError
 from manli.features.tables import token_tables
-from manli.resources import Part, Resources
-from manli.scorer.encoder import Encoder, load_encoder
-from manli.scorer.inputs import Inputs, Side, window_inputs
-from manli.scorer.windows import taper, windows
+from manli.neural.encoder.minilm import Encoder, load_encoder
+from manli.neural.scorer.inputs import Inputs, Side, window_inputs
+from manli.neural.scorer.windows import taper, windows
 from manli.text import Span
 
 PART = "scorer"

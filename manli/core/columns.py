@@ -10,8 +10,8 @@ from typing import Protocol
 
 import numpy as np
 
-from manli.candidates import Candidates
-from manli.program import locate
+from manli.core.candidates import Candidates
+from manli.core.program import locate
 
 
 class Block(Protocol):

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from manli.candidates import Candidates, Pair
+from manli.alignment import Link
+from manli.core.candidates import Candidates, Pair
+from manli.core.program import Row, Rows
 from manli.decoders.problem import Decoding, Problem
-from manli.edits import Link
 from manli.errors import ConflictError, UsageError
-from manli.program import Row, Rows
 from manli.text import Span
 
 Demand = Link | tuple[Span, Span]

@@ -7,9 +7,9 @@ from typing import Literal
 
 import numpy as np
 
+from manli.alignment import Link
+from manli.core.program import TOLERANCE, Row, Rows
 from manli.decoders.problem import Decoder, Decoding, Problem
-from manli.edits import Link
-from manli.program import TOLERANCE, Row, Rows
 
 _MOST_NEAR_MISSES = 8
 

@@ -5,10 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from manli.candidates import Candidates, Pair
-from manli.columns import Block, Columns, LinkSums, for_short_edits
-from manli.pointer.inference import Opinion, Pointer
-from manli.resources import Resources
+from manli.core.candidates import Candidates, Pair
+from manli.core.columns import Block, Columns, LinkSums, for_short_edits
+from manli.core.resources import Resources
+from manli.neural.pointer.inference import Opinion, Pointer
 
 _FACTS = ("proposed", "score", "lead", "tokens", "score by tokens", "voted", "linked tokens")
 _NAMES = tuple(f"pointer:{length} {fact}" for length in ("short", "long") for fact in _FACTS)

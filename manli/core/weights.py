@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from manli.columns import Block
+from manli.core.columns import Block
 
 _MOST_REMEMBERED = 256
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from manli.pointer.embeddings import Embedder
-from manli.pointer.inputs import Inputs
+from manli.neural.pointer.embeddings import Embedder
+from manli.neural.pointer.inputs import Inputs
 
 Array = Any
 """A NumPy array or a torch tensor."""

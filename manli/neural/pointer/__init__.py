@@ -1,5 +1,5 @@
 """The pointer aligner of Ouyang and McKeown (2019), as a proposer and a feature."""
 
-from manli.pointer.plugin import PointerFeatures, PointerProposer
+from manli.neural.pointer.plugin import PointerFeatures, PointerProposer
 
 __all__ = ["PointerFeatures", "PointerProposer"]

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manli.candidates import Pair
+from manli.core.candidates import Pair
 from manli.features.tables import TABLE_NAMES, token_tables
 from manli.features.words import Words, pair_words
-from manli.pointer.chunks import Chunks
-from manli.pointer.embeddings import WordVectors, pooled, units
-from manli.scorer.inference import Evidence
-from manli.scorer.inputs import traits_of
+from manli.neural.pointer.chunks import Chunks
+from manli.neural.pointer.embeddings import WordVectors, pooled, units
+from manli.neural.scorer.inference import Evidence
+from manli.neural.scorer.inputs import traits_of
 
 # Words at which a clause tends to start or stop. Trained pointers depend on their order.
 _CUES = (

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from manli import plugins
-from manli.candidates import Candidates, Pair
-from manli.columns import Block, Columns
+from manli.core.candidates import Candidates, Pair
+from manli.core.columns import Block, Columns
+from manli.core.program import Row, Rows
+from manli.core.resources import Resources
 from manli.errors import UsageError
 from manli.features.seeds import likely_links, phrases_around
 from manli.model import Scoring
-from manli.program import Row, Rows
-from manli.resources import Resources
+from manli.pipeline import plugins
 
 Proposer = Callable[[Pair], Any]
 """Gives rows of four token positions: source start and end, target start and end."""

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from manli.candidates import Candidates, Pair
-from manli.columns import Block, Columns, LinkSums, for_short_edits
-from manli.records import LinkKind
-from manli.resources import Resources
-from manli.scorer.inference import LinkScorer
+from manli.alignment import LinkKind
+from manli.core.candidates import Candidates, Pair
+from manli.core.columns import Block, Columns, LinkSums, for_short_edits
+from manli.core.resources import Resources
+from manli.neural.scorer.inference import LinkScorer
 
 LINK_NAMES = (
     "scorer:sure_logit",

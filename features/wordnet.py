@@ -8,6 +8,8 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+import manli
+
 Key = TypeVar("Key")
 
 VERSION = "3.0"
@@ -170,4 +172,4 @@ def _follow(synsets: dict[int, float], relation: _Ragged, decay: float) -> dict[
 
 @cache
 def wordnet() -> WordNet:
-    return WordNet(Path(__file__).parent / "data" / "wordnet.npz")
+    return WordNet(Path(manli.__file__).parent / "data" / "wordnet.npz")

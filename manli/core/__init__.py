@@ -1,0 +1,1 @@
+"""Candidates and their geometry, feature columns, and the integer program as data."""

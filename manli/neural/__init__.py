@@ -1,0 +1,1 @@
+"""The networks. They supply features and candidates, and decide nothing."""

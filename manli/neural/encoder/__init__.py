@@ -1,0 +1,1 @@
+"""Pretrained encoders: fetching them, and cutting words into their subwords."""
