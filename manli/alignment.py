@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     import nltk.translate
     import numpy as np
 
+    from manli.derived.changes import Change
+
 Link = tuple[int, int]
 """A source token and a target token, both counted from 0."""
 
@@ -59,6 +61,13 @@ class Alignment:
     @property
     def links(self) -> list[Link]:
         return sorted(link for edit in self.edits for link in edit.links)
+
+    @property
+    def changes(self) -> "tuple[Change, ...]":
+        """The differences as an editor would mark them, in the source's order."""
+        from manli.derived.changes import find_changes
+
+        return find_changes(self.source, self.target, self.links)
 
     def project(
         self, span: Span, *, side: Literal["source", "target"] = "source", chars: bool = False

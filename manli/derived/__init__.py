@@ -1,0 +1,1 @@
+"""What follows from the links of two texts: changes, projected labels, and flat records."""
