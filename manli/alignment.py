@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from manli.errors import UsageError, unknown_name
-from manli.text import Span, Text
+from manli._util import arguments
+from manli.errors import UsageError
+from manli.text import Span, Text, tokens_in
 
 if TYPE_CHECKING:
     import nltk.translate
@@ -21,7 +22,11 @@ EditType = Literal["EQ", "SUB", "DEL", "INS"]
 
 @dataclass(frozen=True)
 class Edit:
-    """Two aligned phrases (EQ, SUB), or a token left out (DEL) or added (INS)."""
+    """Two aligned phrases (EQ, SUB), or a token left out (DEL) or added (INS).
+
+    A gapped phrase, such as "turn ... down", has several parts. `source` and `target` are then the
+    smallest ranges around the parts, and the tokens in between belong to other edits.
+    """
 
     type: EditType
     source: Span | None
@@ -33,6 +38,17 @@ class Edit:
     """For EQ and SUB: the expected share of its links that are right."""
     reasons: tuple[tuple[str, float], ...] = ()
     """When asked for: each feature's name and part of the score, the largest first."""
+    source_parts: tuple[Span, ...] = ()
+    """Ascending ranges that do not touch: one for a contiguous phrase, none for an absent one."""
+    target_parts: tuple[Span, ...] = ()
+    relation: str | None = None
+    """When asked for, of EQ and SUB: what the target phrase is to the source phrase."""
+
+    def __post_init__(self) -> None:
+        if self.source and not self.source_parts:
+            object.__setattr__(self, "source_parts", (self.source,))
+        if self.target and not self.target_parts:
+            object.__setattr__(self, "target_parts", (self.target,))
 
     def __reduce__(self) -> tuple[object, ...]:
         # Workers send many, and the default way is several times slower.
@@ -40,9 +56,12 @@ class Edit:
 
     @property
     def links(self) -> list[Link]:
-        if self.source is None or self.target is None:
-            return []
-        return [(i, j) for i in range(*self.source) for j in range(*self.target)]
+        targets = tokens_in(self.target_parts)
+        return [(i, j) for i in tokens_in(self.source_parts) for j in targets]
+
+    @property
+    def is_gapped(self) -> bool:
+        return len(self.source_parts) > 1 or len(self.target_parts) > 1
 
 
 @dataclass(frozen=True, repr=False)
@@ -77,10 +96,10 @@ class Alignment:
         None means no match. `span` lies in the text `side`. Both spans count tokens, or code
         points when `chars` is true.
         """
-        if side not in ("source", "target"):
-            raise unknown_name("side", side, ("source", "target"))
+        arguments.one_of("side", side, ("source", "target"))
+        chars = arguments.flag("chars", chars)
         here, there = (self.source, self.target) if side == "source" else (self.target, self.source)
-        start, end = span
+        start, end = arguments.span("span", span)
         size, unit = (len(here.string), "characters") if chars else (len(here), "tokens")
         if not 0 <= start < end <= size:
             raise UsageError(f"the span {start}:{end} is empty or outside the {size} {side} {unit}")

@@ -14,6 +14,19 @@ ROOT = -1
 _SPACED_TOKEN = re.compile(r"[^ \t\r\n]+")
 
 
+def tokens_in(parts: Iterable[Span]) -> list[int]:
+    return [token for start, end in parts for token in range(start, end)]
+
+
+def parts_of(tokens: Iterable[int]) -> tuple[Span, ...]:
+    """The fewest ranges that hold just these tokens, in order."""
+    parts: list[Span] = []
+    for token in sorted(set(tokens)):
+        start = parts.pop()[0] if parts and parts[-1][1] == token else token
+        parts.append((start, token + 1))
+    return tuple(parts)
+
+
 @dataclass(frozen=True)
 class Tokens:
     """A tokenised text, where ``string[slice(*offsets[k])] == tokens[k]``."""
