@@ -5,6 +5,7 @@ import secrets
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from manli.errors import UsageError
@@ -37,10 +38,12 @@ def replace_file(path: PathLike) -> Iterator[Path]:
         if final.exists():
             shutil.copymode(final, draft)
         yield draft
+    except BaseException:
+        draft.unlink(missing_ok=True)
+        raise
+    with _keeping(draft, path):
         _sync(draft)
         os.replace(draft, final)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -53,6 +56,10 @@ def replace_folder(path: PathLike) -> Iterator[Path]:
         draft.mkdir(parents=True)
     try:
         yield draft
+    except BaseException:
+        shutil.rmtree(draft, ignore_errors=True)
+        raise
+    with _keeping(draft, path, old):
         for file in filter(Path.is_file, draft.rglob("*")):
             _sync(file)
         try:
@@ -62,9 +69,7 @@ def replace_folder(path: PathLike) -> Iterator[Path]:
         finally:
             if old.exists() and not final.exists():
                 old.rename(final)
-        shutil.rmtree(old, ignore_errors=True)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+    shutil.rmtree(old, ignore_errors=True)
 
 
 def check_folder(path: PathLike) -> None:
@@ -91,6 +96,45 @@ def check_not_input(output: PathLike, inputs: Iterable[PathLike | None]) -> None
                 raise UsageError(f"the output {output} is also an input; choose another name")
             if name != "-" and Path(output).resolve() in Path(name).resolve().parents:
                 raise UsageError(f"the output {output} holds the input {name}; choose another name")
+
+
+def compression_of(path: PathLike) -> str | None:
+    """The compression that the name's last extension stands for, as xopen calls it."""
+    suffix = Path(path).suffix.lower()[1:]
+    return suffix if suffix in ("gz", "bz2", "xz", "zst") else None
+
+
+def uncompressed_name(path: PathLike) -> Path:
+    return Path(path).with_suffix("") if compression_of(path) else Path(path)
+
+
+def free_name(path: PathLike, word: str) -> Path:
+    """An unused name beside `path` that opens as it does: ``a.WORD.csv.gz`` for ``a.csv.gz``."""
+    plain = uncompressed_name(path)
+    extensions = Path(path).name.removeprefix(plain.stem)
+    names = (
+        plain.with_name(f"{plain.stem}.{word}{n if n > 1 else ''}{extensions}") for n in count(1)
+    )
+    return next(name for name in names if not os.path.lexists(name))
+
+
+@contextmanager
+def _keeping(draft: Path, path: PathLike, old: Path | None = None) -> Iterator[None]:
+    """If the finished draft cannot take the place of `path`, keep it and say where."""
+    try:
+        yield
+    except BaseException as error:
+        if not draft.exists():
+            raise
+        with suppress(OSError):
+            draft = draft.rename(free_name(path, "finished"))
+        note = f"the finished work is kept in {draft}"
+        if old and old.exists():
+            note += f", and what was there before in {old}"
+        if isinstance(error, OSError):
+            raise UsageError(f"cannot write {path}: {error.strerror or error}; {note}") from error
+        error.add_note(note)
+        raise
 
 
 def _beside(path: Path) -> Path:

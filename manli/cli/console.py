@@ -1,22 +1,29 @@
-"""Messages and progress, on standard error."""
+"""The terminal: messages and progress on standard error, and what is safe to show."""
 
+import io
 import logging
-import re
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import TextIO, TypeVar
+
+from manli._util.terminal import printable
 
 Item = TypeVar("Item")
 
 logger = logging.getLogger("manli")
 
-_OBEYED = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+def prepare_stdout() -> None:
+    """Let standard output take any character: UTF-8, or on a terminal escapes for what it lacks."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        encoding = None if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
 
 
-def printable(text: str) -> str:
-    """Spell out the characters that a terminal would obey."""
-    return _OBEYED.sub(lambda match: ascii(match[0])[1:-1], text)
+def is_coloured(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
 def say(text: str) -> None:

@@ -17,7 +17,7 @@ from manli.errors import UsageError
 from manli.formats.annotators import merge
 from manli.formats.pairing import in_step
 from manli.formats.reading import checked
-from manli.formats.rows import Row, RowError
+from manli.formats.rows import RecordOrError, RowError
 from manli.formats.writers import WRITERS
 
 
@@ -55,7 +55,7 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError("only one file can come from standard input")
     if args.output:
         check_not_input(args.output, [*args.inputs, args.target, args.gold])
-    name = args.format or format_for(args.output, WRITERS, "jsonl")
+    name = format_for(args.output, WRITERS, "jsonl", args.format)
     need_texts = bool(args.gold) or name not in ("pharaoh", "naacl")
     files = [options.rows(path, args, need_texts=need_texts) for path in args.inputs]
     rows = map(_merged, in_step(files, args.inputs)) if args.majority else chain(*files)
@@ -63,14 +63,14 @@ def run(args: argparse.Namespace) -> int:
     return write_rows(kept, WRITERS[name], args.output, args.on_error)
 
 
-def _merged(rows: Sequence[Row]) -> Row:
+def _merged(rows: Sequence[RecordOrError]) -> RecordOrError:
     try:
         return merge([checked(row) for row in rows])
     except RowError as error:
         return error
 
 
-def _with_links(row: Row, kind: LinkKind | None) -> Row:
+def _with_links(row: RecordOrError, kind: LinkKind | None) -> RecordOrError:
     if kind is None or isinstance(row, RowError) or row.sure is None:
         return row
     return replace(row, sure=row.links(kind), possible=frozenset())

@@ -21,7 +21,7 @@ from manli.formats.links import check_range
 from manli.formats.pairing import check_same_tokens
 from manli.formats.reading import FORMATS, SIDE_READERS, PairFile, beside, checked, open_pairs
 from manli.formats.records import Record
-from manli.formats.rows import Row, SkippedRow, tokens_of
+from manli.formats.rows import RecordOrError, SkippedRow, tokens_of
 
 logger = logging.getLogger("manli")
 
@@ -111,7 +111,7 @@ def _check(record: Record, other: Record, file: PairFile, base_flag: str) -> Non
         raise InputError(f"{record.place}: {cause}") from None
 
 
-def _with_links(row: Row) -> Record:
+def _with_links(row: RecordOrError) -> Record:
     record = checked(row)
     if record.sure is None:
         raise InputError(f"{record.place}: there are no links to score")

@@ -1,121 +1,190 @@
-"""Where rows go, and what becomes of the finished ones when a run stops."""
+"""Where results go, and what becomes of the finished ones when a run stops."""
 
-import gzip
 import io
 import logging
-import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from itertools import count
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
-from manli._util.files import is_stream, replace_file
-from manli.formats.rows import Row, RowError
+from manli._util.files import (
+    compression_of,
+    free_name,
+    is_stream,
+    replace_file,
+    uncompressed_name,
+)
+from manli.cli import console
+from manli.errors import UsageError
+from manli.formats.rows import RowError
+from manli.formats.sheets import BINARY_FORMATS, require_library
 
 logger = logging.getLogger("manli")
 
-Writer = Callable[[Iterable[Row], TextIO], None]
+Writer = Callable[[Iterable[Any], TextIO], None]
 
 SKIPPED_SOME = 1
 _BY_SUFFIX = {
-    ".json": "jacana",
-    ".ndjson": "jsonl",
-    ".htm": "html",
-    ".align": "pharaoh",
-    ".links": "pharaoh",
+    "json": "jacana",
+    "ndjson": "jsonl",
+    "htm": "html",
+    "tab": "tsv",
+    "align": "pharaoh",
+    "links": "pharaoh",
 }
+# Extensions that promise a format. A file of such a name is written in it, or not at all.
+_TEXT_SUFFIXES = {*_BY_SUFFIX, *_BY_SUFFIX.values(), "csv", "naacl", "xml", "yaml", "yml", "conllu"}
+_BINARY_SUFFIXES = {
+    *BINARY_FORMATS,
+    *("xls", "xlsm", "xlsb", "ods", "doc", "docx", "odt", "rtf", "pdf", "png", "svg"),
+    *("arrow", "feather", "orc", "avro", "h5", "pkl", "pickle", "npy", "npz", "db", "sqlite"),
+    *("zip", "7z", "rar", "tar", "tgz", "lz4", "lzma", "br", "zstd"),
+}
+_SMALLEST_PIECE, _LARGEST_PIECE = 1 << 16, 1 << 23
+"""Bytes compressed at once. The pieces grow, since larger ones pack better."""
 
 
-def format_for(path: str | None, formats: Iterable[str], default: str) -> str:
-    """The format that the output's extension stands for."""
-    suffix = Path((path or "").lower().removesuffix(".gz")).suffix
-    name = _BY_SUFFIX.get(suffix, suffix[1:])
-    return name if name in formats else default
+def format_for(
+    path: str | None, formats: Collection[str], default: str, given: str | None = None
+) -> str:
+    """The format to write: the one `given`, or that the output's extension stands for."""
+    suffix = uncompressed_name(path or "").suffix.lower()[1:]
+    named = next((name for name in (suffix, _BY_SUFFIX.get(suffix)) if name in formats), None)
+    if not named and (suffix in _BINARY_SUFFIXES or (suffix in _TEXT_SUFFIXES and not given)):
+        raise UsageError(
+            f"cannot write {path}: this command writes no .{suffix} files; "
+            f"its formats are {', '.join(formats)}"
+        )
+    name = given or named or default
+    if named in BINARY_FORMATS and name != named:
+        raise UsageError(f"--format {name} cannot go into {path}; leave it out or change the name")
+    if name in BINARY_FORMATS:
+        if not path or path == "-" or is_stream(path) or compression_of(path):
+            raise UsageError(f"{name} needs a file of its own, such as -o aligned.{name}")
+        require_library(name)
+    return name
 
 
-def write_rows(rows: Iterable[Row], writer: Writer, path: str | None, on_error: str) -> int:
-    """Write to `path` or to standard output, and return the exit status."""
-    run = _Run(rows, writer, skip=on_error == "skip")
-    if path is None or path == "-":
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-        run.to_stream(sys.stdout, "standard output")
-    elif is_stream(path):
-        with open(path, "a", encoding="utf-8", errors="backslashreplace", newline="\n") as stream:
-            run.to_stream(stream, path)
-    else:
-        with replace_file(path) as draft:
-            run.to_draft(draft, path)
-    if run.skipped:
-        logger.warning("skipped %s of %s", f"{run.skipped:,}", _rows(run.written))
-    elif not run.written:
-        logger.warning("the input holds no pairs")
-    return SKIPPED_SOME if run.skipped else 0
+@contextmanager
+def open_output(path: str | None) -> Iterator[TextIO]:
+    """A stream for one document. A file is replaced only when the whole of it is written."""
+    try:
+        if path is None or path == "-":
+            console.prepare_stdout()
+            yield sys.stdout
+            sys.stdout.flush()
+        elif is_stream(path):
+            with open(path, "a", encoding="utf-8", errors="backslashreplace", newline="\n") as pipe:
+                yield pipe
+        else:
+            with replace_file(path) as file, _Draft(file, path) as draft:
+                try:
+                    yield draft
+                    draft.save()
+                except BaseException as error:
+                    draft.keep_rows(error)
+                    raise
+    except OSError as error:
+        error.filename = error.filename or _name_of(path)
+        raise
 
 
-class _Run:
-    def __init__(self, rows: Iterable[Row], writer: Writer, *, skip: bool) -> None:
-        self._rows, self._writer, self._skip = rows, writer, skip
-        self.written = self.skipped = 0
-        self._whole_bytes = 0
+def write_rows(rows: Iterable[Any], writer: Writer, path: str | None, on_error: str) -> int:
+    """Write to `path` or to standard output, and return the exit status.
 
-    def to_stream(self, stream: TextIO, name: str) -> None:
-        try:
-            self._writer(self._counted(stream.flush), stream)
-            stream.flush()
-        except BaseException as error:
-            _name_file(error, name)
-            if self.written:
-                error.add_note(f"{_rows(self.written)} went to {name}")
-            raise
+    A row is whatever the writer takes, or a RowError. On a stop, the finished rows are kept.
+    """
+    skipped = written = 0
 
-    def to_draft(self, draft: Path, path: str) -> None:
-        packed = path.lower().endswith(".gz")
-        try:
-            with open(draft, "wb") as file:
-                binary = gzip.GzipFile("", "wb", fileobj=file, mtime=0) if packed else file
-                with io.TextIOWrapper(binary, "utf-8", "backslashreplace", "\n") as stream:
-
-                    def mark() -> None:
-                        stream.flush()
-                        self._whole_bytes = file.tell()
-
-                    self._writer(self._counted(mark), stream)
-        except BaseException as error:
-            _name_file(error, path)
-            with suppress(OSError):
-                if isinstance(error, OSError):
-                    # The disk may have filled in the middle of a row.
-                    os.truncate(draft, self._whole_bytes)
-                if self.written and draft.stat().st_size:
-                    kept = draft.rename(_partial_name(Path(path)))
-                    error.add_note(f"{_rows(self.written)} finished, kept in {kept}")
-            raise
-
-    def _counted(self, after_each: Callable[[], None]) -> Iterator[Row]:
-        """A writer asks for the next row only when it has written the last."""
-        for row in self._rows:
+    def counted(stream: TextIO) -> Iterator[Any]:
+        nonlocal skipped, written
+        for row in rows:
             if isinstance(row, RowError):
-                if not self._skip:
+                if on_error != "skip":
                     raise row
-                self.skipped += 1
+                skipped += 1
                 logger.warning("skipped pair %s: %s", row.id, row)
             yield row
-            after_each()
-            self.written += 1
+            # A writer asks for the next row only when it has written the last.
+            if isinstance(stream, _Draft):
+                stream.end_row()
+            else:
+                stream.flush()
+            written += 1
+
+    with open_output(path) as stream:
+        try:
+            writer(counted(stream), stream)
+        except BaseException as error:
+            if written and not isinstance(stream, _Draft):
+                error.add_note(f"{_rows(written)} went to {_name_of(path)}")
+            raise
+    if skipped:
+        logger.warning("skipped %s of %s", f"{skipped:,}", _rows(written))
+    elif not written:
+        logger.warning("the input holds no pairs")
+    return SKIPPED_SOME if skipped else 0
 
 
-def _name_file(error: BaseException, name: str) -> None:
-    if isinstance(error, OSError) and error.filename is None:
-        error.filename = name
+class _Draft(io.TextIOWrapper):
+    """A stream to a file that can be cut back to whole rows, even if it is compressed.
+
+    What is written waits in memory, and goes to the file in pieces that are each complete.
+    All four kinds of compression allow such pieces one after another.
+    """
+
+    def __init__(self, file: Path, path: str) -> None:
+        self._waiting = io.BytesIO()
+        super().__init__(self._waiting, "utf-8", "backslashreplace", "\n", write_through=True)
+        self._file, self._path = io.FileIO(file, "wb"), path
+        self._compression = compression_of(path)
+        self._rows = self._saved_rows = self._saved_bytes = 0
+
+    def end_row(self) -> None:
+        self._rows += 1
+        piece = min(_SMALLEST_PIECE + 4 * self._saved_bytes, _LARGEST_PIECE)
+        if self._waiting.tell() >= (piece if self._compression else 1):
+            self.save()
+
+    def save(self) -> None:
+        data = self._waiting.getvalue()
+        if not data and (self._saved_bytes or not self._compression):
+            return
+        if self._compression:
+            from xopen import xopen
+
+            packed = io.BytesIO()
+            with xopen(packed, "wb", format=self._compression, threads=0) as stream:
+                stream.write(data)
+            data = packed.getvalue()
+        self._file.seek(self._saved_bytes)
+        rest = memoryview(data)
+        while rest:
+            rest = rest[self._file.write(rest) :]
+        self._waiting.seek(0)
+        self._waiting.truncate()
+        self._saved_rows, self._saved_bytes = self._rows, self._saved_bytes + len(data)
+
+    def keep_rows(self, error: BaseException) -> None:
+        """Move the whole rows to a file of their own, and note that on the error."""
+        with suppress(OSError):
+            self.save()
+        with suppress(OSError):
+            # The disk may have filled in the middle of a piece.
+            self._file.truncate(self._saved_bytes)
+            self._file.close()
+            if self._saved_rows:
+                kept = Path(self._file.name).rename(free_name(self._path, "partial"))
+                error.add_note(f"{_rows(self._saved_rows)} finished, kept in {kept}")
+
+    def close(self) -> None:
+        self._file.close()
+        super().close()
 
 
-def _partial_name(path: Path) -> Path:
-    """A name beside `path` that is free, so that nothing is overwritten."""
-    names = (f"{path.stem}.partial{n if n > 1 else ''}{path.suffix}" for n in count(1))
-    return next(path.with_name(name) for name in names if not os.path.lexists(path.with_name(name)))
+def _name_of(path: str | None) -> str:
+    return "standard output" if path is None or path == "-" else path
 
 
 def _rows(number: int) -> str:

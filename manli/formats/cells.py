@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from manli.errors import InputError
-from manli.formats.inputs import Input, Line
+from manli.formats.inputs import InputFile, Line
 
 _MOST_LINES = 2_000
 """In one quoted cell. It bounds the search for the end of a quote that never closes."""
 
 
-class Cells(NamedTuple):
+class TableRow(NamedTuple):
     line: int
     values: list[str]
     fault: InputError | None = None
@@ -29,7 +29,7 @@ class Splitter:
     While it is None, the first row that shows either settles it.
     """
 
-    def __init__(self, file: Input, delimiter: str) -> None:
+    def __init__(self, file: InputFile, delimiter: str) -> None:
         self.file, self.delimiter = file, delimiter
         self.width: int | None = None
         self._forced = file.options.quoting != "auto"
@@ -56,18 +56,18 @@ class Splitter:
             every_comma = all("," in c for c in wrapped) and not any("," in c for c in others)
             self.quoted = True if every_text or every_comma else None
 
-    def rows(self, lines: Iterable[Line]) -> Iterator[Cells]:
+    def rows(self, lines: Iterable[Line]) -> Iterator[TableRow]:
         rest = iter(lines)
         ahead: deque[Line] = deque()
         while line := (ahead.popleft() if ahead else next(rest, None)):
             if line.cut:
-                yield Cells(line.number, [], self.file.size_error())
+                yield TableRow(line.number, [], self.file.size_error())
             elif '"' not in line.text or (self._forced and not self.quoted):
-                yield Cells(line.number, line.text.split(self.delimiter))
+                yield TableRow(line.number, line.text.split(self.delimiter))
             else:
                 yield self._with_quotes(line, ahead, rest)
 
-    def _with_quotes(self, line: Line, ahead: deque[Line], rest: Iterator[Line]) -> Cells:
+    def _with_quotes(self, line: Line, ahead: deque[Line], rest: Iterator[Line]) -> TableRow:
         bare = line.text.split(self.delimiter)
         texts, values = self._gather(line, ahead, rest)
         shown = self._shown(texts, bare, values)
@@ -76,10 +76,10 @@ class Splitter:
         if values is not None and (self.quoted if shown is None else shown or self._forced):
             for _ in texts[1:]:
                 ahead.popleft()
-            return Cells(line.number, values)
+            return TableRow(line.number, values)
         if values is None and self.quoted and not (self._fits(bare) and self._is_prose(bare)):
-            return Cells(line.number, [], InputError("a quote is not closed at its cell's end"))
-        return Cells(line.number, bare)
+            return TableRow(line.number, [], InputError("a quote is not closed at its cell's end"))
+        return TableRow(line.number, bare)
 
     def _is_prose(self, bare: list[str]) -> bool:
         """Whether the quotes can be the text's own, and not what is left of a broken cell."""

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from manli.errors import InputError
 from manli.formats.options import ReadOptions
 from manli.formats.rows import excerpt
+
+Key = TypeVar("Key")
 
 # The more telling names come first: beside them, "source" is a provenance and "target" a label.
 _TEXTS = (
@@ -29,7 +31,7 @@ _OTHERS = {
 }
 
 
-class Columns(NamedTuple):
+class ColumnPositions(NamedTuple):
     """Positions counted from 0."""
 
     source: int
@@ -72,7 +74,7 @@ def names_texts(names: Sequence[str], options: ReadOptions) -> bool:
     return bool(text_pairs(names))
 
 
-def find_columns(names: Sequence[str], options: ReadOptions) -> Columns:
+def find_columns(names: Sequence[str], options: ReadOptions) -> ColumnPositions:
     found = {role: position_of(names, name) for role, name in chosen(options).items()}
     free = ["" if position in found.values() else name for position, name in enumerate(names)]
     for side, role in enumerate(("source", "target")):
@@ -91,7 +93,23 @@ def find_columns(names: Sequence[str], options: ReadOptions) -> Columns:
         places = (place for name in usual for place in _positions(free, name))
         if role not in found and (place := next(places, None)) is not None:
             found[role] = place
-    return Columns(**found)
+    return ColumnPositions(**found)
+
+
+def text_keys(keys: Sequence[Key]) -> tuple[Key, Key]:
+    """Which columns of a data frame, or keys of a dict, hold the source and the target."""
+    names = [str(key) for key in keys]
+    if text_pairs(names):
+        found = find_columns(names, ReadOptions())
+        return keys[found.source], keys[found.target]
+    others = {name for usual in _OTHERS.values() for name in usual}
+    rest = [key for key in keys if plain_name(str(key)) not in others]
+    if len(rest) != 2:
+        raise InputError(
+            f"cannot tell which of {listed(names)} are the two texts; "
+            "name them 'source' and 'target'"
+        )
+    return rest[0], rest[1]
 
 
 def position_of(names: Sequence[str], name: str) -> int:

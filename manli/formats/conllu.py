@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from manli.errors import InputError
-from manli.formats.inputs import Input, Line
+from manli.formats.inputs import InputFile, Line
 from manli.formats.records import Record
-from manli.formats.rows import Row, blocks, each_block, excerpt, locate
+from manli.formats.rows import RecordOrError, blocks, each_block, excerpt, locate
 from manli.formats.ud_tags import penn_tag, word_class
 from manli.formats.ud_trees import to_spacy_tree
 from manli.text import ROOT, Text, Tokens
@@ -18,7 +18,7 @@ _EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
 _ID, _FORM, _LEMMA, _UPOS, _XPOS, _FEATS, _HEAD, _DEPREL, _DEPS, _MISC = range(10)
 
 
-def read_side(file: Input) -> Iterator[Row]:
+def read_side(file: InputFile) -> Iterator[RecordOrError]:
     """Each sentence as the source of a record without a target."""
     sentences = (block for block in blocks(file, lambda line: line.blank) if _is_sentence(block))
     return each_block(file, partial(_record, file), sentences)
@@ -29,7 +29,7 @@ def _is_sentence(block: Sequence[Line]) -> bool:
     return any(line.cut or line.text[0] != "#" or _COMMENT.match(line.text) for line in block)
 
 
-def _record(file: Input, block: Sequence[Line]) -> Record:
+def _record(file: InputFile, block: Sequence[Line]) -> Record:
     comments = {m[1]: m[2] for line in block if (m := _COMMENT.match(line.text))}
     words, spaces = _words([line for line in block if not line.text.startswith("#")])
     tokens = _tokens([word[_FORM] for word in words], spaces, comments.get("text", ""))

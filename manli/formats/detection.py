@@ -4,7 +4,7 @@ import re
 
 from manli.errors import InputError
 from manli.formats import giza, ists
-from manli.formats.inputs import Input
+from manli.formats.inputs import InputFile
 from manli.formats.layout import fitness
 from manli.formats.link_files import NAACL_LINE
 from manli.formats.links import is_pharaoh
@@ -26,7 +26,7 @@ _BY_SUFFIX = {
 }
 
 
-def detect(file: Input, need_texts: bool) -> str:
+def detect(file: InputFile, need_texts: bool) -> str:
     """The name of the format of a file of pairs or of links."""
     texts = [line.text for line in file.sample() if not line.blank][:100]
     if not texts:
@@ -55,7 +55,7 @@ def detect(file: Input, need_texts: bool) -> str:
     return _delimited_kind(file, texts)
 
 
-def detect_side(file: Input) -> str:
+def detect_side(file: InputFile) -> str:
     """The name of the format of one of two parallel files."""
     if _is_conllu(file):
         return "conllu"
@@ -69,7 +69,7 @@ def detect_side(file: Input) -> str:
     return "lines"
 
 
-def _is_conllu(file: Input) -> bool:
+def _is_conllu(file: InputFile) -> bool:
     texts = [line.text for line in file.sample() if not line.blank and line.text[0] != "#"][:20]
     shaped = sum(bool(_CONLLU.fullmatch(text.rstrip())) for text in texts)
     return file.suffix == ".conllu" or 2 * shaped > len(texts)
@@ -84,7 +84,7 @@ def _json_kind(texts: list[str]) -> str | None:
     return "json" if texts[0].lstrip()[0] in "[{" else None
 
 
-def _delimited_kind(file: Input, texts: list[str]) -> str:
+def _delimited_kind(file: InputFile, texts: list[str]) -> str:
     sample = file.sample()
     tabs, others = fitness(file, "\t", sample), max(fitness(file, d, sample) for d in ",;|")
     with_bars, with_tabs = (sum(mark in text for text in texts) for mark in (BARS, "\t"))

@@ -7,7 +7,7 @@ from typing import Any
 
 from manli.alignment import Link
 from manli.errors import InputError
-from manli.formats.columns import Columns
+from manli.formats.columns import ColumnPositions
 from manli.formats.links import from_one, parse_pharaoh, with_links
 from manli.formats.options import ReadOptions
 from manli.formats.records import Record
@@ -15,7 +15,7 @@ from manli.formats.rows import RowError, excerpt
 from manli.text import Tokens
 
 
-def record_of(values: Sequence[Any], columns: Columns, options: ReadOptions) -> Record:
+def record_of(values: Sequence[Any], columns: ColumnPositions, options: ReadOptions) -> Record:
     source, target, id, label, sure, possible = (
         None if position is None else values[position] for position in columns
     )

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from manli.alignment import Link
 from manli.errors import InputError
-from manli.formats.inputs import Input, Line
+from manli.formats.inputs import InputFile, Line
 from manli.formats.links import with_links
 from manli.formats.records import Record
-from manli.formats.rows import Row, blocks, each_block, excerpt
+from manli.formats.rows import RecordOrError, blocks, each_block, excerpt
 from manli.text import Tokens
 
 COMMENT = re.compile(r"#\s*sentence pair\s+\(?([^\s()]*)", re.IGNORECASE)
@@ -16,17 +16,17 @@ _ENTRY = re.compile(r"[ \t]*([^ \t]+)[ \t]+\(\{([p0-9 \t/]*)\}\)")
 _POSITION = re.compile(r"(p?)([0-9]{1,9})")
 
 
-def read_msr(file: Input) -> Iterator[Row]:
+def read_msr(file: InputFile) -> Iterator[RecordOrError]:
     """The plain line is the source (the premise), and the line with positions the target."""
     return each_block(file, _msr_record, _pairs(file))
 
 
-def read_giza(file: Input) -> Iterator[Row]:
+def read_giza(file: InputFile) -> Iterator[RecordOrError]:
     """The line with positions is the source, as in GIZA++'s own comments."""
     return each_block(file, _giza_record, _pairs(file))
 
 
-def _pairs(file: Input) -> Iterator[list[Line]]:
+def _pairs(file: InputFile) -> Iterator[list[Line]]:
     return blocks(file, lambda line: COMMENT.match(line.text))
 
 

@@ -1,41 +1,29 @@
-"""From a path or standard input to decoded text, a little at a time."""
+"""From a path or standard input to lines of text, a little at a time."""
 
-import bz2
-import gzip
-import io
 import logging
-import lzma
 import os
 import re
 import sys
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import chain
-from pathlib import PurePath
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
 
-from manli._util.files import PathLike
+from manli._util.files import PathLike, uncompressed_name
 from manli.errors import InputError, LimitError
-from manli.formats.encodings import Decoder
+from manli.formats.encodings import UNDECODED, decoded
 from manli.formats.options import ReadOptions
 
 logger = logging.getLogger("manli")
 
+ZIP_ADVICE = "a zip archive or an Office file; unpack it, or save the sheet as CSV"
 _CHUNK_BYTES = 1 << 16
-_COMPRESSED: dict[bytes, Callable[[Any], Any]] = {
-    rb"\x1f\x8b": gzip.open,
-    rb"BZh\d1AY&SY": bz2.open,
-    rb"\xfd7zXZ\x00": lzma.open,
-}
+_BINARY_FORMATS = {b"PK\x03\x04": "xlsx", b"PAR1\x15": "parquet"}
 _NOT_TEXT = {
-    b"PK\x03\x04": "a zip archive or an Office file; unpack it, or save the sheet as CSV",
-    b"\xd0\xcf\x11\xe0": "an Office file; save it as CSV or as plain text",
-    b"PAR1\x15": "a Parquet file; export it as JSON Lines",
-    b"ARROW1": "an Arrow file; export it as JSON Lines",
+    b"\xd0\xcf\x11\xe0": "an old or protected Office file; save it as .xlsx, CSV or plain text",
+    b"ARROW1": "an Arrow file; export it as Parquet or JSON Lines",
     b"%PDF-": "a PDF file; save its text as CSV or as plain text",
     b"{\\rtf1": "rich text; save it as plain text",
-    b"\x28\xb5\x2f\xfd": "compressed with zstd; unpack it first",
     b"version https://git-lfs": "a Git LFS pointer; fetch the file with git lfs pull",
 }
 
@@ -52,19 +40,28 @@ class Line(NamedTuple):
         return not self.cut and not self.text.strip()
 
 
-class Input:
-    """An open file. `head` is its start, and `chunks` or `lines` reads it all, once."""
+class InputFile:
+    """An open file. `head` is the start of its text, and `chunks` or `lines` reads it all, once.
+
+    A workbook or a Parquet file has a `binary_format` and no text.
+    """
 
     def __init__(self, name: str, stream: IO[bytes], options: ReadOptions) -> None:
-        self.name = name
-        self.options = options
-        plain_name = re.sub(r"\.(gz|bz2|xz)$", "", name.lower())
-        self.suffix = PurePath(plain_name).suffix
+        self.name, self.stream, self.options = name, stream, options
+        self.suffix = uncompressed_name(name).suffix.lower()
         self._warned: set[str] = set()
-        self._rest = self._decoded(stream)
+        blocks = self._unpacked()
+        start = next(blocks, b"")
+        for magic, what in _NOT_TEXT.items():
+            if start.startswith(magic):
+                raise InputError(f"{name} is {what}")
+        formats = (format for magic, format in _BINARY_FORMATS.items() if start.startswith(magic))
+        self.binary_format = next(formats, None)
+        self.blocks = chain([start], blocks)
+        self._rest = iter([""]) if self.binary_format else self._decoded()
         self.head = next(self._rest).lstrip("\ufeff")
         self._ahead = next(self._rest, "")
-        self.long = bool(self._ahead)
+        self.long = bool(self._ahead.strip("\r"))
         if self.head.count("\0") > 2 + len(self.head) // 100:
             raise InputError(f"{name} is not a text file")
         # A stray carriage return inside a line must not start a new one: that shifts every row.
@@ -91,6 +88,10 @@ class Input:
         )
 
     def chunks(self) -> Iterator[str]:
+        if self.binary_format == "xlsx":
+            raise InputError(f"{self.name} is {ZIP_ADVICE}")
+        if self.binary_format:
+            raise InputError(f"{self.name} is not a text file")
         return chain([self.head, self._ahead], self._rest)
 
     def sample(self) -> list[Line]:
@@ -122,58 +123,51 @@ class Input:
         text = text.lstrip("\ufeff").rstrip("\r")
         return Line(number, text[:1000], True) if self.too_large(text) else Line(number, text)
 
-    def _decoded(self, stream: IO[bytes]) -> Iterator[str]:
+    def _unpacked(self) -> Iterator[bytes]:
+        from xopen import xopen
+
         try:
-            data = stream.read(_CHUNK_BYTES)
-            for magic, unpack in _COMPRESSED.items():
-                if re.match(magic, data):
-                    stream = unpack(io.BufferedReader(_Rejoined(data, stream)))
-                    data = stream.read(_CHUNK_BYTES)
-                    break
-            for magic, what in _NOT_TEXT.items():
-                if data.startswith(magic):
-                    raise InputError(f"{self.name} is {what}")
-            decoder, held = Decoder(data, self.options.encoding, self.warn), ""
-            while following := stream.read(_CHUNK_BYTES):
+            plain = xopen(self.stream, "rb", threads=0)
+            yield from iter(lambda: plain.read(_CHUNK_BYTES), b"")
+        except Exception as error:
+            if isinstance(error, OSError) and error.errno:
+                raise InputError(f"cannot read {self.name}: {error.strerror}") from None
+            # Each library of compression has errors of its own.
+            raise InputError(f"{self.name}: the compressed file is damaged or cut short") from error
+
+    def _decoded(self) -> Iterator[str]:
+        try:
+            held = ""
+            for text in decoded(self.blocks, self.options.encoding, self.warn):
                 # A chunk never ends between the two halves of a CRLF.
-                text = held + decoder.decode(data)
-                held = "\r" if text.endswith("\r") else ""
-                yield text.removesuffix(held)
-                data = following
-            yield held + decoder.decode(data, final=True)
-        except (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile):
-            raise InputError(f"{self.name}: the compressed file is damaged or cut short") from None
+                text, held = held + text, "\r" if text.endswith("\r") else ""
+                if text := text.removesuffix(held):
+                    yield text
+            yield held
         except UnicodeError as error:
             encoding = getattr(error, "encoding", "text")
             raise InputError(f"{self.name} is not valid {encoding}; give --encoding") from None
-        except OSError as error:
-            raise InputError(f"cannot read {self.name}: {error.strerror or error}") from None
-
-
-class _Rejoined(io.RawIOBase):
-    """Puts back the bytes that were read to recognise a stream, since a pipe cannot seek."""
-
-    def __init__(self, start: bytes, rest: IO[bytes]) -> None:
-        self._start, self._rest = io.BytesIO(start), rest
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._start.read(len(buffer)) or self._rest.read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
-
-
-def name_of(path: PathLike) -> str:
-    return "standard input" if path == "-" else os.fspath(path)
 
 
 @contextmanager
-def open_input(path: PathLike, options: ReadOptions) -> Iterator[Input]:
+def open_input(path: PathLike, options: ReadOptions) -> Iterator[InputFile]:
     with ExitStack() as stack:
+        stream = sys.stdin.buffer if path == "-" else None
         try:
-            stream = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
+            if stream is None:
+                # Without its name, xopen goes by the content: browsers unpack a .gz and keep that.
+                file = stack.enter_context(open(path, "rb", buffering=0))
+                stream = stack.enter_context(open(file.fileno(), "rb", closefd=False))
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}") from None
-        yield Input(name_of(path), stream, options)
+        yield InputFile("standard input" if path == "-" else os.fspath(path), stream, options)
+
+
+def read_text(path: PathLike, encoding: str | None = None) -> str:
+    """The whole text of a file or of ``-``, without a byte-order mark."""
+    with open_input(path, ReadOptions(encoding=encoding)) as file:
+        text = "".join(file.chunks())
+    if damage := UNDECODED.search(text):
+        place = file.place(text.count("\n", 0, damage.start()) + 1)
+        raise InputError(f"{place}: some bytes are not valid text; mend them or give --encoding")
+    return text

@@ -6,10 +6,10 @@ from itertools import product
 
 from manli.alignment import Link
 from manli.errors import InputError
-from manli.formats.inputs import Input, Line
+from manli.formats.inputs import InputFile, Line
 from manli.formats.links import with_links
 from manli.formats.records import Record
-from manli.formats.rows import Row, blocks, each_block, excerpt
+from manli.formats.rows import RecordOrError, blocks, each_block, excerpt
 from manli.text import Tokens
 
 OPENING = re.compile(r'\s*<sentence id="([^"]*)"')
@@ -19,7 +19,7 @@ _LINKING = {"EQUI", "SPE1", "SPE2", "SIMI", "REL"}
 _NOT_LINKING = {"OPPO", "NOALI", "ALIC"}
 
 
-def read_ists(file: Input) -> Iterator[Row]:
+def read_ists(file: InputFile) -> Iterator[RecordOrError]:
     return each_block(file, _record, blocks(file, lambda line: OPENING.match(line.text)))
 
 

@@ -8,15 +8,15 @@ from typing import Any
 
 from manli.alignment import Link
 from manli.errors import InputError, LimitError
-from manli.formats.columns import Columns, find_columns, names_texts, text_pairs
+from manli.formats.columns import ColumnPositions, find_columns, names_texts, text_pairs
 from manli.formats.fields import id_of, is_number_pair, record_of, side_of
-from manli.formats.inputs import Input, Line
+from manli.formats.inputs import InputFile, Line
 from manli.formats.json_values import Values, loads
 from manli.formats.links import with_links
 from manli.formats.options import ReadOptions
 from manli.formats.records import Record
 from manli.formats.rows import (
-    Row,
+    RecordOrError,
     SkippedRow,
     attempt,
     each_line,
@@ -32,11 +32,11 @@ _WRAPPER = re.compile(r'"(?:data|rows|pairs|examples|records|items|instances)"\s
 _PAIR_OF_STRINGS = re.compile(r'\s*\[\s*"')
 
 
-def read_jsonl(file: Input) -> Iterator[Row]:
+def read_jsonl(file: InputFile) -> Iterator[RecordOrError]:
     return _each_value(file, filled(file.lines()))
 
 
-def read_json(file: Input) -> Iterator[Row]:
+def read_json(file: InputFile) -> Iterator[RecordOrError]:
     """An array of pairs, an object that holds them, or several of either in a row."""
     values = Values(file)
     if _PAIR_OF_STRINGS.match(file.head):
@@ -58,17 +58,17 @@ def read_json(file: Input) -> Iterator[Row]:
             yield from _document(file, values.value())
 
 
-def _long_wrapper(file: Input) -> re.Match[str] | None:
+def _long_wrapper(file: InputFile) -> re.Match[str] | None:
     """Where the pairs start in ``{"data": [...]}``, if that is too long to be read whole."""
     return _WRAPPER.search(file.head) if file.long and file.head.lstrip()[:1] == "{" else None
 
 
-def _each_value(file: Input, lines: Iterator[Line]) -> Iterator[Row]:
+def _each_value(file: InputFile, lines: Iterator[Line]) -> Iterator[RecordOrError]:
     depth = file.options.limits.max_nesting
     return each_line(file, lambda text: _record(loads(text, depth), file), lines)
 
 
-def _document(file: Input, line: Line) -> Iterator[Row]:
+def _document(file: InputFile, line: Line) -> Iterator[RecordOrError]:
     place = file.place(line.number)
     try:
         if line.cut:
@@ -150,14 +150,14 @@ _names_texts = lru_cache(maxsize=32)(names_texts)
 _text_pairs = lru_cache(maxsize=32)(text_pairs)
 
 
-def _record(value: Any, file: Input) -> Record:
+def _record(value: Any, file: InputFile) -> Record:
     options = file.options
     if isinstance(value, list):
         if options.source_column or options.target_column:
             names = tuple(str(k + 1) for k in range(len(value)))
             return record_of(value, _columns(names, options), options)
         if len(value) == 2:
-            return record_of(value, Columns(0, 1), options)
+            return record_of(value, ColumnPositions(0, 1), options)
     if not isinstance(value, dict):
         raise InputError(f"expected an object or [source, target], not {excerpt(value)}")
     if isinstance(value.get("error"), str) and not _names_texts(tuple(value), options):
@@ -193,7 +193,7 @@ def _is_spans(value: Any) -> bool:
     )
 
 
-def _with_spans(record: Record, spans: list[dict[str, Any]], file: Input) -> Record:
+def _with_spans(record: Record, spans: list[dict[str, Any]], file: InputFile) -> Record:
     source, target = tokens_of(record.source), tokens_of(record.target)
     links: set[Link] = set()
     try:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from manli.errors import InputError, LimitError
-from manli.formats.inputs import Input, Line
+from manli.formats.inputs import InputFile, Line
 
 _MARK = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|["\[\]{}]', re.DOTALL)
 _BETWEEN = re.compile(r"[\s,\ufeff\x1a\x1e]*")
@@ -53,7 +53,7 @@ _DECODER = json.JSONDecoder(strict=False, object_pairs_hook=_without_conflicts)
 class Values:
     """A cursor over a file of JSON, which hands out the text of one value at a time."""
 
-    def __init__(self, file: Input) -> None:
+    def __init__(self, file: InputFile) -> None:
         self.file = file
         self._chunks = file.chunks()
         self._buffer, self._at, self.line = "", 0, 1

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import dropwhile
 
 from manli.errors import InputError
-from manli.formats.cells import Cells, Splitter
+from manli.formats.cells import Splitter, TableRow
 from manli.formats.columns import (
-    Columns,
+    ColumnPositions,
     chosen,
     find_columns,
     listed,
@@ -16,7 +16,7 @@ from manli.formats.columns import (
     position_of,
     text_pairs,
 )
-from manli.formats.inputs import Input, Line
+from manli.formats.inputs import InputFile, Line
 from manli.formats.links import is_pharaoh
 from manli.formats.options import ReadOptions
 
@@ -32,13 +32,13 @@ class Layout:
     """The number of the first line of data."""
     width: int
     header: list[str]
-    columns: Columns
+    columns: ColumnPositions
     padded: bool
     """Whether spaces round the delimiters are only there for the eye."""
     last_values: frozenset[str]
 
 
-def find_layout(file: Input, delimiters: str) -> Layout | None:
+def find_layout(file: InputFile, delimiters: str) -> Layout | None:
     """None if the file has no rows."""
     sample = list(dropwhile(lambda line: line.blank, file.sample()))
     if sample and (named := _EXCEL_DELIMITER.fullmatch(sample[0].text)):
@@ -79,7 +79,7 @@ def find_layout(file: Input, delimiters: str) -> Layout | None:
     )
 
 
-def fitness(file: Input, delimiter: str, sample: list[Line]) -> tuple[bool, bool, float]:
+def fitness(file: InputFile, delimiter: str, sample: list[Line]) -> tuple[bool, bool, float]:
     """Whether a header appears, whether the delimiter is one beyond doubt, and its evenness."""
     sample = sample[:100]
     _, rows, at = _first_rows(file, delimiter, sample)
@@ -92,11 +92,11 @@ def fitness(file: Input, delimiter: str, sample: list[Line]) -> tuple[bool, bool
 
 
 def _first_rows(
-    file: Input, delimiter: str, sample: list[Line]
-) -> tuple[Splitter, list[Cells], int | None]:
+    file: InputFile, delimiter: str, sample: list[Line]
+) -> tuple[Splitter, list[TableRow], int | None]:
     """A splitter that suits the sample, the sample's rows, and which of them is the header."""
     splitter = Splitter(file, delimiter)
-    lines = [Cells(line.number, line.text.split(delimiter)) for line in sample]
+    lines = [TableRow(line.number, line.text.split(delimiter)) for line in sample]
     at = _header_at(lines, file.options)
     if delimiter == "\t":
         splitter.width = max(_usual_width(lines), 2) if at is None else len(lines[at].values)
@@ -107,7 +107,7 @@ def _first_rows(
     return splitter, rows, _header_at(rows, file.options)
 
 
-def _header_at(rows: list[Cells], options: ReadOptions) -> int | None:
+def _header_at(rows: list[TableRow], options: ReadOptions) -> int | None:
     for at, row in enumerate(rows[:_MOST_TITLE_ROWS]):
         if len(row.values) > 1 and names_texts(row.values, options):
             # Below rows of data, "source" and "target" are a pair of words like any other.
@@ -117,24 +117,24 @@ def _header_at(rows: list[Cells], options: ReadOptions) -> int | None:
     return None
 
 
-def _filled(row: Cells) -> int:
+def _filled(row: TableRow) -> int:
     return sum(bool(value.strip()) for value in row.values)
 
 
-def _is_comment(row: Cells) -> bool:
+def _is_comment(row: TableRow) -> bool:
     return len(row.values) == 1 and row.values[0].startswith("#")
 
 
-def _has_row_name(row: Cells, header: list[str]) -> bool:
+def _has_row_name(row: TableRow, header: list[str]) -> bool:
     return len(row.values) == len(header) + 1 and row.values[0].isdecimal() and bool(row.values[-1])
 
 
-def _usual_width(rows: list[Cells]) -> int:
+def _usual_width(rows: list[TableRow]) -> int:
     widths = Counter(len(row.values) for row in rows if len(row.values) > 1)
     return widths.most_common(1)[0][0] if widths else 1
 
 
-def _has_other_header(file: Input, rows: list[Cells]) -> bool:
+def _has_other_header(file: InputFile, rows: list[TableRow]) -> bool:
     """Whether the first row is a header of names that we do not know."""
     if any(not name.isdecimal() for name in chosen(file.options).values()):
         return True
@@ -157,7 +157,7 @@ def _has_other_header(file: Input, rows: list[Cells]) -> bool:
     return has_numbers
 
 
-def _guess(file: Input, rows: list[Cells], width: int) -> Columns:
+def _guess(file: InputFile, rows: list[TableRow], width: int) -> ColumnPositions:
     """The columns of a table without a header, from what they hold."""
     positions = [str(k + 1) for k in range(width)]
     found = {role: position_of(positions, name) for role, name in chosen(file.options).items()}
@@ -188,4 +188,4 @@ def _guess(file: Input, rows: list[Cells], width: int) -> Columns:
         found.setdefault("id", free.pop(0))
     if len(free) == 1 and not chosen(file.options):
         found["label"] = free[0]
-    return Columns(**found)
+    return ColumnPositions(**found)

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from manli.alignment import Link
 from manli.errors import InputError
-from manli.formats.inputs import Input
+from manli.formats.inputs import InputFile
 from manli.formats.links import from_one, parse_pharaoh
 from manli.formats.records import Record
-from manli.formats.rows import Row, each_line, excerpt, filled
+from manli.formats.rows import RecordOrError, each_line, excerpt, filled
 
 NAACL_LINE = re.compile(
     r"\s*([0-9]{1,7})\s+([0-9]{1,9})\s+([0-9]{1,9})(?:\s+([SPsp]))?(?:\s+[0-9.]+)?\s*"
@@ -22,7 +22,7 @@ def has_no_texts(record: Record) -> bool:
     return record.sure is not None and isinstance(record.source, str)
 
 
-def read_pharaoh(file: Input) -> Iterator[Row]:
+def read_pharaoh(file: InputFile) -> Iterator[RecordOrError]:
     """A blank line is a pair without links."""
 
     def build(text: str) -> Record:
@@ -34,7 +34,7 @@ def read_pharaoh(file: Input) -> Iterator[Row]:
     return each_line(file, build, file.lines())
 
 
-def read_naacl(file: Input) -> Iterator[Row]:
+def read_naacl(file: InputFile) -> Iterator[RecordOrError]:
     """The lines may come in any order, so the file is read whole. Position 0 is no token."""
     pairs: defaultdict[int, tuple[set[Link], set[Link]]] = defaultdict(lambda: (set(), set()))
     for line in filled(file.lines()):

@@ -20,3 +20,5 @@ class ReadOptions:
     label_column: str | None = None
     links_column: str | None = None
     limits: Limits = field(default_factory=Limits)
+    header: bool | None = None
+    """Whether a table's first row names its columns. None decides by how it looks."""

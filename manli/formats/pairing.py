@@ -9,7 +9,7 @@ from manli.errors import InputError
 from manli.formats.link_files import has_no_texts
 from manli.formats.links import with_links
 from manli.formats.records import Record
-from manli.formats.rows import Row, RowError, row_error, string_of, tokens_of
+from manli.formats.rows import RecordOrError, RowError, row_error, string_of, tokens_of
 from manli.text import Tokens
 
 Item = TypeVar("Item")
@@ -29,13 +29,13 @@ def in_step(
         raise InputError(f"unequal numbers of {unit}: {lengths}")
 
 
-def join_sides(source: Row, target: Row) -> Row:
+def join_sides(source: RecordOrError, target: RecordOrError) -> RecordOrError:
     if isinstance(source, RowError) or isinstance(target, RowError):
         return source if isinstance(source, RowError) else target
     return replace(source, target=target.source)
 
 
-def join_links(pair: Row, gold: Row, base: int | None) -> Row:
+def join_links(pair: RecordOrError, gold: RecordOrError, base: int | None) -> RecordOrError:
     """The pair with the links of `gold`. `base` is the number that their file counts from."""
     if isinstance(pair, RowError):
         return pair

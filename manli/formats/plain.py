@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator
 
 from manli.errors import InputError
-from manli.formats.columns import Columns
+from manli.formats.columns import ColumnPositions
 from manli.formats.fields import record_of
-from manli.formats.inputs import Input
+from manli.formats.inputs import InputFile
 from manli.formats.links import is_pharaoh
 from manli.formats.records import Record
-from manli.formats.rows import Row, each_line, filled
+from manli.formats.rows import RecordOrError, each_line, filled
 
 BARS = "|||"
 _SPACED_BARS = re.compile(r"(?<!\S)\|\|\|(?!\S)")
 
 
-def read_bars(file: Input) -> Iterator[Row]:
+def read_bars(file: InputFile) -> Iterator[RecordOrError]:
     """A third part, if there is one, holds Pharaoh links."""
 
     def build(text: str) -> Record:
@@ -27,12 +27,12 @@ def read_bars(file: Input) -> Iterator[Row]:
         if len(parts) == 2:
             return Record("", parts[0], parts[1])
         if len(parts) == 3 and (not parts[2] or is_pharaoh(parts[2])):
-            return record_of(parts, Columns(0, 1, sure=2), file.options)
+            return record_of(parts, ColumnPositions(0, 1, sure=2), file.options)
         raise InputError(f"expected one {BARS} between source and target, found {len(parts) - 1}")
 
     return each_line(file, build, filled(file.lines()))
 
 
-def read_side(file: Input) -> Iterator[Row]:
+def read_side(file: InputFile) -> Iterator[RecordOrError]:
     """Each line, blank or not, as the source of a record without a target."""
     return each_line(file, lambda text: Record("", text, ""), file.lines())

@@ -11,13 +11,13 @@ from manli._util.files import PathLike
 from manli.errors import InputError, UsageError, unknown_name
 from manli.formats import conllu, giza, ists, json_records, link_files, plain, rte_xml, tables
 from manli.formats.detection import detect, detect_side
-from manli.formats.inputs import Input, open_input
+from manli.formats.inputs import InputFile, open_input
 from manli.formats.options import ReadOptions
 from manli.formats.pairing import in_step, join_links, join_sides
 from manli.formats.records import Record
-from manli.formats.rows import Row, RowError, tokens_of
+from manli.formats.rows import RecordOrError, RowError, tokens_of
 
-Reader = Callable[[Input], Iterator[Row]]
+Reader = Callable[[InputFile], Iterator[RecordOrError]]
 
 PAIR_READERS: dict[str, Reader] = {
     "bars": plain.read_bars,
@@ -60,7 +60,7 @@ def read_records(
         yield from map(checked, rows)
 
 
-def checked(row: Row) -> Record:
+def checked(row: RecordOrError) -> Record:
     if isinstance(row, RowError):
         raise row
     return row
@@ -74,7 +74,7 @@ def read_rows(
     gold: PathLike | None = None,
     *,
     need_texts: bool = True,
-) -> Generator[Row, None, None]:
+) -> Generator[RecordOrError, None, None]:
     """Yield each pair, or the error that stands in its place."""
     if [path, target, gold].count("-") > 1:
         raise UsageError("only one file can come from standard input")
@@ -103,14 +103,14 @@ def read_rows(
 class PairFile:
     """An open file of pairs or of links, and its format."""
 
-    def __init__(self, file: Input, format: str) -> None:
+    def __init__(self, file: InputFile, format: str) -> None:
         self.file, self.format = file, format
         self.base = None if format in _COUNTED_FROM_ONE else int(file.options.one_based)
-        self.rows: Iterator[Row] = (PAIR_READERS | LINK_READERS)[format](file)
+        self.rows: Iterator[RecordOrError] = (PAIR_READERS | LINK_READERS)[format](file)
         if self.base == 0:
             self.rows = self._doubting_base(self.rows)
 
-    def _doubting_base(self, rows: Iterable[Row]) -> Iterator[Row]:
+    def _doubting_base(self, rows: Iterable[RecordOrError]) -> Iterator[RecordOrError]:
         # Links that count from 1 can all be in range, and a file may have no texts to check.
         links, has_zero = 0, False
         for row in rows:
@@ -137,7 +137,9 @@ def open_pairs(
         yield PairFile(file, name)
 
 
-def beside(rows: Iterable[Row], name: str, links: PairFile) -> Iterator[tuple[Row, ...]]:
+def beside(
+    rows: Iterable[RecordOrError], name: str, links: PairFile
+) -> Iterator[tuple[RecordOrError, ...]]:
     """Each of `rows` with the row of `links` for the same pair."""
     if links.format != "naacl":
         yield from in_step([rows, links.rows], [name, links.file.name])
@@ -151,11 +153,11 @@ def beside(rows: Iterable[Row], name: str, links: PairFile) -> Iterator[tuple[Ro
 
 def _parallel(
     stack: ExitStack, source: PathLike, target: PathLike, options: ReadOptions, format: str | None
-) -> tuple[Iterator[Row], str]:
+) -> tuple[Iterator[RecordOrError], str]:
     if format is not None and format not in SIDE_READERS:
         raise unknown_name("format of parallel files", format, SIDE_READERS)
 
-    def opened() -> tuple[list[Input], list[str]]:
+    def opened() -> tuple[list[InputFile], list[str]]:
         files = [stack.enter_context(open_input(path, options)) for path in (source, target)]
         return files, [format or detect_side(file) for file in files]
 

@@ -38,6 +38,7 @@ class Result(Record):
             "score": _rounded(self.alignment.score),
             "optimal": bool(self.alignment.optimal),
             "edits": [_edit(edit) for edit in self.alignment.edits],
+            "changes": [change.to_dict() for change in self.alignment.changes],
         }
         if self.absences is not None:
             found["absent_links"] = [

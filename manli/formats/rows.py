@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from manli.errors import InputError, LimitError, ManliError
 from manli.formats.encodings import UNDECODED
-from manli.formats.inputs import Input, Line
+from manli.formats.inputs import InputFile, Line
 from manli.formats.records import Record
 from manli.text import Tokens
 
@@ -24,8 +24,9 @@ class SkippedRow(RowError):
     """The file itself says that this pair was skipped when it was written."""
 
 
-Row = Record | RowError
+RecordOrError = Record | RowError
 """Readers leave `id` empty where the file gives none."""
+Row = RecordOrError
 
 
 def row_error(error: ManliError, place: str, id: str = "") -> RowError:
@@ -35,7 +36,7 @@ def row_error(error: ManliError, place: str, id: str = "") -> RowError:
     return placed
 
 
-def attempt(place: str, build: Callable[..., Record], *arguments: object) -> Row:
+def attempt(place: str, build: Callable[..., Record], *arguments: object) -> RecordOrError:
     try:
         record = build(*arguments)
     except InputError as error:
@@ -46,7 +47,9 @@ def attempt(place: str, build: Callable[..., Record], *arguments: object) -> Row
     return replace(record, place=place)
 
 
-def each_line(file: Input, build: Callable[[str], Record], lines: Iterable[Line]) -> Iterator[Row]:
+def each_line(
+    file: InputFile, build: Callable[[str], Record], lines: Iterable[Line]
+) -> Iterator[RecordOrError]:
     for line in lines:
         place = file.place(line.number)
         yield row_error(file.size_error(), place) if line.cut else attempt(place, build, line.text)
@@ -56,7 +59,7 @@ def filled(lines: Iterable[Line]) -> Iterator[Line]:
     return (line for line in lines if not line.blank)
 
 
-def blocks(file: Input, starts: Callable[[Line], object]) -> Iterator[list[Line]]:
+def blocks(file: InputFile, starts: Callable[[Line], object]) -> Iterator[list[Line]]:
     """Runs of filled lines, a new one at each line that `starts`. One past the limit is cut."""
     block: list[Line] = []
     size = 0
@@ -74,8 +77,8 @@ def blocks(file: Input, starts: Callable[[Line], object]) -> Iterator[list[Line]
 
 
 def each_block(
-    file: Input, build: Callable[[Sequence[Line]], Record], found: Iterable[Sequence[Line]]
-) -> Iterator[Row]:
+    file: InputFile, build: Callable[[Sequence[Line]], Record], found: Iterable[Sequence[Line]]
+) -> Iterator[RecordOrError]:
     for block in found:
         place = file.place(block[0].number)
         cut = any(line.cut for line in block)

@@ -9,14 +9,14 @@ from manli.errors import InputError, LimitError
 from manli.formats.columns import find_columns, names_texts
 from manli.formats.encodings import UNDECODED
 from manli.formats.fields import record_of
-from manli.formats.inputs import Input
+from manli.formats.inputs import InputFile
 from manli.formats.records import Record
-from manli.formats.rows import Row, attempt, row_error
+from manli.formats.rows import RecordOrError, attempt, row_error
 
 _LAYOUT = re.compile(r"\A[ \t]*\n\s*|(?<![ \t\n])[ \t]*\n\s*\Z")
 
 
-def read_xml(file: Input) -> Iterator[Row]:
+def read_xml(file: InputFile) -> Iterator[RecordOrError]:
     pairs = _Pairs(file)
     for number, chunk in enumerate(file.chunks()):
         try:
@@ -33,10 +33,10 @@ def read_xml(file: Input) -> Iterator[Row]:
 class _Pairs:
     """Gathers pairs as expat meets them. Expat opens no file and no address by itself."""
 
-    def __init__(self, file: Input) -> None:
+    def __init__(self, file: InputFile) -> None:
         self.file = file
         self.count = self.others = 0
-        self._done: list[Row] = []
+        self._done: list[RecordOrError] = []
         self._fields: list[tuple[str, list[str]]] = []
         self._depth = self._skipped_lines = self._size = self._since_event = 0
         self._pair_depth: int | None = None
@@ -72,7 +72,7 @@ class _Pairs:
             place = self.file.place(error.lineno + self._skipped_lines)
             raise InputError(f"{place}: not well-formed XML: {cause}") from None
 
-    def take(self) -> list[Row]:
+    def take(self) -> list[RecordOrError]:
         done, self._done = self._done, []
         return done
 

@@ -5,22 +5,22 @@ from collections.abc import Iterator
 from functools import partial
 
 from manli.errors import InputError
-from manli.formats.cells import Cells
-from manli.formats.columns import Columns, plain_name
+from manli.formats.cells import TableRow
+from manli.formats.columns import ColumnPositions, plain_name
 from manli.formats.fields import record_of
-from manli.formats.inputs import Input
+from manli.formats.inputs import InputFile
 from manli.formats.layout import Layout, find_layout
 from manli.formats.records import Record
-from manli.formats.rows import Row, attempt, each_line, filled, row_error
+from manli.formats.rows import RecordOrError, attempt, each_line, filled, row_error
 
 FORMULA = re.compile(r"'*[=+\-@\t\r](?![0-9.]+\Z)")
 """The start of a cell that a spreadsheet would run. We write an apostrophe before it."""
 
-_MULTIMWA = Columns(source=1, target=3, id=0, sure=7, possible=8)
+_MULTIMWA = ColumnPositions(source=1, target=3, id=0, sure=7, possible=8)
 _DELIMITER_NAMES = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "bar"}
 
 
-def read_table(file: Input, delimiters: str) -> Iterator[Row]:
+def read_table(file: InputFile, delimiters: str) -> Iterator[RecordOrError]:
     """Read with whichever of the `delimiters` suits the file best."""
     layout = find_layout(file, delimiters)
     if layout is None:
@@ -35,13 +35,13 @@ def read_table(file: Input, delimiters: str) -> Iterator[Row]:
             yield attempt(place, _record, row, layout, file)
 
 
-def _repeats(header: list[str], row: Cells) -> bool:
+def _repeats(header: list[str], row: TableRow) -> bool:
     """Whether the row is the header again, as in files that were joined."""
     same = (name == plain_name(value) for name, value in zip(header, row.values, strict=False))
     return len(header) == len(row.values) and all(same)
 
 
-def _record(row: Cells, layout: Layout, file: Input) -> Record:
+def _record(row: TableRow, layout: Layout, file: InputFile) -> Record:
     values, columns, width = list(row.values), layout.columns, layout.width
     if any(value.strip() for value in values[width:]) or not _complete(values, layout):
         name = _DELIMITER_NAMES[layout.splitter.delimiter]
@@ -77,7 +77,7 @@ read_tsv = partial(read_table, delimiters="\t")
 read_csv = partial(read_table, delimiters=",;\t|")
 
 
-def read_multimwa(file: Input) -> Iterator[Row]:
+def read_multimwa(file: InputFile) -> Iterator[RecordOrError]:
     def build(text: str) -> Record:
         values = text.split("\t")
         if len(values) < 7:

@@ -14,7 +14,7 @@ from manli.formats.links import format_pharaoh
 from manli.formats.plain import BARS
 from manli.formats.records import Record
 from manli.formats.results import Result
-from manli.formats.rows import Row, RowError, string_of, tokens_of
+from manli.formats.rows import RecordOrError, RowError, string_of, tokens_of
 from manli.formats.tables import FORMULA
 from manli.text import Tokens
 
@@ -24,13 +24,13 @@ _BREAK = re.compile("[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 _SPACE = re.compile(r"[ \t\n\r\ufeff]")
 
 
-def write_pharaoh(rows: Iterable[Row], stream: TextIO) -> None:
+def write_pharaoh(rows: Iterable[RecordOrError], stream: TextIO) -> None:
     for row in rows:
         links = "" if isinstance(row, RowError) else format_pharaoh(_sure(row), row.possible)
         stream.write(links + "\n")
 
 
-def write_naacl(rows: Iterable[Row], stream: TextIO) -> None:
+def write_naacl(rows: Iterable[RecordOrError], stream: TextIO) -> None:
     for number, row in enumerate(rows, 1):
         marks = {}
         if isinstance(row, Record):
@@ -40,12 +40,12 @@ def write_naacl(rows: Iterable[Row], stream: TextIO) -> None:
             stream.write(f"{number} {i + 1} {j + 1} {mark}\n")
 
 
-def write_jsonl(rows: Iterable[Row], stream: TextIO) -> None:
+def write_jsonl(rows: Iterable[RecordOrError], stream: TextIO) -> None:
     for row in rows:
         stream.write(_json(row, _object) + "\n")
 
 
-def write_jacana(rows: Iterable[Row], stream: TextIO) -> None:
+def write_jacana(rows: Iterable[RecordOrError], stream: TextIO) -> None:
     before = "[\n"
     try:
         for row in rows:
@@ -59,7 +59,7 @@ def write_jacana(rows: Iterable[Row], stream: TextIO) -> None:
         stream.write("[]\n")
 
 
-def write_table(rows: Iterable[Row], stream: TextIO, delimiter: str) -> None:
+def write_table(rows: Iterable[RecordOrError], stream: TextIO, delimiter: str) -> None:
     rest, first = iter(rows), []
     for row in rest:
         first.append(row)
@@ -90,7 +90,7 @@ class _UnixLines:
         self._stream.write(line.removesuffix("\r\n") + "\n")
 
 
-def write_bars(rows: Iterable[Row], stream: TextIO) -> None:
+def write_bars(rows: Iterable[RecordOrError], stream: TextIO) -> None:
     """Only the texts, as other aligners take them."""
     for row in rows:
         texts = ("", "") if isinstance(row, RowError) else _texts(row)
@@ -99,7 +99,7 @@ def write_bars(rows: Iterable[Row], stream: TextIO) -> None:
         stream.write(_BREAK.sub(" ", f" {BARS} ".join(texts)) + "\n")
 
 
-def write_msr(rows: Iterable[Row], stream: TextIO) -> None:
+def write_msr(rows: Iterable[RecordOrError], stream: TextIO) -> None:
     for row in rows:
         source, entries = "", ["NULL ({ / / })"]
         if isinstance(row, Record):
@@ -114,7 +114,7 @@ def write_msr(rows: Iterable[Row], stream: TextIO) -> None:
         stream.write(f"# sentence pair {id}\n{source}\n{' '.join(entries)}\n")
 
 
-WRITERS: dict[str, Callable[[Iterable[Row], TextIO], None]] = {
+WRITERS: dict[str, Callable[[Iterable[RecordOrError], TextIO], None]] = {
     "pharaoh": write_pharaoh,
     "jsonl": write_jsonl,
     "jacana": write_jacana,
@@ -150,9 +150,14 @@ def _texts(record: Record) -> tuple[str, str]:
     return source, target
 
 
-def _json(row: Row, describe: Callable[[Record], dict[str, Any]]) -> str:
+def _json(row: RecordOrError, describe: Callable[[Record], dict[str, Any]]) -> str:
     found = {"id": row.id, "error": str(row)} if isinstance(row, RowError) else describe(row)
-    text = json.dumps(found, ensure_ascii=False)
+    return json_line(found)
+
+
+def json_line(value: object) -> str:
+    """JSON on one line, with escapes for all that a terminal would obey."""
+    text = json.dumps(value, ensure_ascii=False)
     return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
