@@ -1,21 +1,51 @@
-from configparser import ConfigParser
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+import zipfile
 
+import pytest
 from samples import ROOT
 
+from manli.model import SHIPPED, Model
 
-def test_every_file_of_the_package_goes_into_the_wheel():
-    setup = ConfigParser()
-    setup.read(ROOT / "setup.cfg")
-    listed = set()
-    for package in setup["options"]["packages"].split():
-        patterns = setup["options.package_data"].get(package, "").replace(",", " ").split()
-        folder = ROOT.joinpath(*package.split("."))
-        listed |= {
-            path.resolve() for pattern in ("*.py", *patterns) for path in folder.glob(pattern)
-        }
-    present = (
-        path for top in ("manli", "features", "constraints") for path in (ROOT / top).rglob("*")
+LEFT_OVER = shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "build", "dist", "results")
+
+
+def files_under(root, *folders):
+    paths = (path for folder in folders for path in (root / folder).rglob("*"))
+    return {path.relative_to(root).as_posix() for path in paths if path.is_file()}
+
+
+def build(kind, source):
+    script = f"from setuptools import build_meta; build_meta.build_{kind}('dist')"
+    subprocess.run([sys.executable, "-c", script], cwd=source, check=True, capture_output=True)
+    (built,) = (source / "dist").iterdir()
+    return built
+
+
+def test_the_source_distribution_has_what_the_tests_need_and_builds_a_whole_wheel(tmp_path):
+    source = shutil.copytree(ROOT, tmp_path / "source", symlinks=True, ignore=LEFT_OVER)
+    for link in ("features", "constraints"):  # As in a clone on Windows.
+        (source / "manli" / link).unlink(missing_ok=True)
+    with tarfile.open(build("sdist", source)) as archive:
+        archive.extractall(tmp_path / "unpacked", filter="data")
+    (unpacked,) = (tmp_path / "unpacked").iterdir()
+    needed = "tests", "examples", "docs", "scripts", "benchmarks"
+    assert files_under(unpacked, *needed) == files_under(source, *needed)
+    with zipfile.ZipFile(build("wheel", unpacked)) as wheel:
+        shipped = {name for name in wheel.namelist() if ".dist-info/" not in name}
+    beside = {f"manli/{name}" for name in files_under(source, "features", "constraints")}
+    assert shipped == files_under(source, "manli") | beside
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists() or not shutil.which("git"), reason="needs Git")
+def test_the_models_survive_a_checkout_that_converts_line_ends(tmp_path):
+    listed = subprocess.check_output(["git", "ls-files", "-z", "manli/models"], cwd=ROOT)
+    checkout = ["checkout-index", "-z", "--stdin", f"--prefix={tmp_path}{os.sep}"]
+    subprocess.run(
+        ["git", "-c", "core.autocrlf=true", *checkout], input=listed, cwd=ROOT, check=True
     )
-    assert {
-        path.resolve() for path in present if path.is_file() and path.suffix != ".pyc"
-    } <= listed
+    for name in SHIPPED:
+        assert Model.load(tmp_path / "manli" / "models" / name).scoring.weights
