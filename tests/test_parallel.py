@@ -12,10 +12,18 @@ import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from worker_tasks import Stamped, die_at_300, die_elsewhere, refuse_300, shift, slow_shift
+from worker_tasks import (
+    Stamped,
+    die_at_300,
+    die_elsewhere,
+    grow_at_5,
+    refuse_300,
+    shift,
+    slow_shift,
+)
 
 from manli.errors import InputError, ResourceError, UsageError
-from manli.parallel import Workers, ordered_map, stream
+from manli.parallel import Workers, cores, ordered_map, stream
 
 posix = pytest.mark.skipif(os.name != "posix", reason="sends signals")
 
@@ -129,7 +137,7 @@ def test_workers_serve_many_rounds_with_one_load():
     assert not running(pid for pid, _ in loads)
 
 
-@pytest.mark.parametrize("jobs", [0, -2, 1.5, "2"])
+@pytest.mark.parametrize("jobs", [0, 1.5, "2"])
 def test_bad_jobs_are_refused_at_once(jobs):
     with pytest.raises(UsageError, match="jobs must be"):
         ordered_map(shift, None, [], jobs=jobs)
@@ -199,3 +207,34 @@ def test_workers_end_when_their_parent_is_killed(tmp_path):
     process.communicate(timeout=60)
     assert_all_end(children)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("jobs", "count"), [(None, 8), (-1, 8), (-2, 7), (-8, 1), (-20, 1)])
+def test_negative_jobs_count_back_from_all_cores(monkeypatch, jobs, count):
+    monkeypatch.setattr(cores, "cores", lambda: 8)
+    assert cores.count_jobs(jobs) == count
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_an_interruption_loses_no_result_of_its_own_batch(jobs):
+    def stop_at_12(context, batch):
+        for item in batch:
+            if item == 12:
+                raise KeyboardInterrupt
+            yield item
+
+    seen = []
+    with pytest.raises(KeyboardInterrupt):
+        seen.extend(ordered_map(stop_at_12, None, range(20), jobs=jobs))
+    assert seen == list(range(12))
+
+
+def test_slow_items_can_be_worth_a_worker_in_small_numbers():
+    rows = ordered_map(shift, Stamped(0), range(8), jobs=2, batch_size=2, items_per_worker=4)
+    assert os.getpid() not in {row[1] for row in rows}
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_worker_that_grows_large_costs_no_result_and_no_warning():
+    with Workers(None, jobs=2) as workers:
+        assert list(workers.stream(grow_at_5, range(12))) == list(range(12))

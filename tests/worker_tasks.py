@@ -49,3 +49,14 @@ def die_elsewhere(home, batch):
     if os.getpid() != home:
         os.kill(os.getpid(), signal.SIGKILL)
     return slow_shift(Stamped(0), batch)
+
+
+_kept = []
+
+
+def grow_at_5(context, item):
+    """By more, and for longer, than loky takes for a leak."""
+    if item == 5:
+        _kept.append(b"x" * 350_000_000)
+    time.sleep(1.1 if item == 5 else 0.3)
+    return item

@@ -1,4 +1,4 @@
-"""The workers of a Dask cluster, through joblib's back end."""
+"""The workers of a Dask cluster."""
 
 import logging
 import os
@@ -6,13 +6,11 @@ import pickle
 import time
 import uuid
 from collections.abc import Callable
-from concurrent.futures import CancelledError, Future, wait
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from typing import Any
 
 import distributed
-import joblib
-from joblib.parallel import BatchedCalls
 from threadpoolctl import threadpool_limits
 
 import manli
@@ -62,41 +60,37 @@ class ClusterPool:
         delivery = _Delivery(context)
         self._name = delivery.name
         self._client = _connect(address)
-        self._backend: Any = None
         try:
             self._wait_for_workers()
             self._deliver(delivery)
-            with joblib.parallel_config(backend="dask", client=self._client) as config:
-                self._backend = config["backend"]
-            self._backend.start_call()
         except BaseException:
             self.close()
             raise
 
-    def submit(self, function: Callable[[Any, Any], Any], task: object) -> Future[Any]:
-        # Not joblib.Parallel, which runs ahead without bound and waits for ever on a lost cluster.
-        calls = BatchedCalls([(_run, (pack((self._name, function, task)),), {})], None)
-        return self._backend.submit(calls, callback=lambda _: None)
-
-    def result(self, future: Future[Any]) -> Any:
-        while not wait([future], _CHECK_SECONDS).done:
-            self._wait_for_workers()
+    def submit(self, function: Callable[[Any, Any], Any], task: object) -> distributed.Future:
+        packed = pack((self._name, function, task))
         try:
-            outcome = future.result()
+            return self._client.submit(_run, packed, pure=False)
+        except Exception as error:
+            if self._client.status != "running":
+                raise self._lost() from error
+            raise
+
+    def result(self, future: distributed.Future) -> Any:
+        try:
+            while not _ends_soon(future):
+                self._wait_for_workers()
+            return pickle.loads(future.result())
         except distributed.KilledWorker as error:
             raise ResourceError(
                 "the same pairs killed several workers, perhaps for lack of memory"
             ) from error
-        except Exception as error:
-            raise self._unusable(error) from error
-        if isinstance(outcome, CancelledError):
-            raise self._lost() from outcome
-        return pickle.loads(self._backend.retrieve_result_callback(outcome)[0])
+        except (OSError, RuntimeError, CancelledError) as error:
+            if future.status == "error":  # The task's own.
+                raise
+            raise self._lost() from error
 
     def close(self) -> None:
-        if self._backend is not None:
-            self._backend.abort_everything()
-            self._backend.stop_call()
         if self._client.status == "running":
             # It fails when the delivery did, or when the scheduler has just gone.
             with suppress(Exception):
@@ -139,6 +133,13 @@ class ClusterPool:
             f"the cluster at {self._address} cannot run the work ({cause}); "
             "its scheduler and workers need the same manli[cluster] as this machine"
         )
+
+
+def _ends_soon(future: distributed.Future) -> bool:
+    # Not `result`, whose timeout would also cut short the fetching of a large result.
+    with suppress(TimeoutError):
+        future.exception(_CHECK_SECONDS)
+    return future.done()
 
 
 def _connect(address: str) -> distributed.Client:

@@ -29,9 +29,12 @@ def cores() -> int:
 
 
 def count_jobs(jobs: int | None) -> int:
-    """The number of processes that `jobs` stands for. None and joblib's -1 mean every core."""
-    if jobs is not None and not (isinstance(jobs, numbers.Integral) and (jobs > 0 or jobs == -1)):
-        raise UsageError(f"jobs must be a whole number of at least 1, not {jobs!r}")
+    """The number of processes. None and -1 mean every core, -2 all but one, as in joblib."""
+    if jobs is not None and not (isinstance(jobs, numbers.Integral) and jobs):
+        raise UsageError(
+            f"jobs must be a number of processes, or -1 for all cores, -2 for all but one and "
+            f"so on, not {jobs!r}"
+        )
     if jobs == 1:
         return 1
 
@@ -40,4 +43,6 @@ def count_jobs(jobs: int | None) -> int:
     # A daemon, such as a worker of the user's own pool, cannot have children.
     if _in_worker or multiprocessing.current_process().daemon:
         return 1
-    return cores() if jobs is None or jobs == -1 else jobs
+    if jobs is None:
+        return cores()
+    return int(jobs) if jobs > 0 else max(1, cores() + 1 + int(jobs))

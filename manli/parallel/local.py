@@ -5,17 +5,16 @@ consumer without bound and leaves its processes behind for reuse.
 """
 
 import gc
-import math
 import os
-import queue
 import shutil
 import signal
 import tempfile
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
-from contextlib import contextmanager, suppress
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import contextmanager, nullcontext
 from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any
@@ -25,6 +24,10 @@ from joblib.externals import loky
 from manli.errors import ResourceError
 from manli.parallel.context import PackedContext, pack
 from manli.parallel.cores import THREAD_VARIABLES, mark_as_worker
+
+_UNFINISHED_PER_WORKER = 2
+"""No more than loky's queue to the workers holds, so that `close` need not wait for any."""
+_SECONDS_TO_QUEUE = 1
 
 _context: PackedContext
 
@@ -49,14 +52,18 @@ class LocalPool:
                 f"cannot start worker processes ({error.strerror or error}); use --jobs 1"
             ) from error
         self._started = False
+        self._unfinished: set[Future[Any]] = set()
+        # loky replaces a worker that a long pair has made grow. No work is lost by that.
+        warnings.filterwarnings("ignore", "A worker stopped while", UserWarning, "joblib.*loky")
 
     def submit(self, function: Callable[[Any, Any], Any], task: object) -> Future[Any]:
-        with _reporting_deaths():
-            if self._started:
-                return self._executor.submit(_run, function, task)
+        if len(self._unfinished) >= _UNFINISHED_PER_WORKER * self.size:
+            self._unfinished = wait(self._unfinished, return_when=FIRST_COMPLETED).not_done
+        with _reporting_deaths(), nullcontext() if self._started else _interrupts_blocked():
             self._started = True
-            with _interrupts_blocked():
-                return self._executor.submit(_run, function, task)
+            future = self._executor.submit(_run, function, task)
+            self._unfinished.add(future)
+        return future
 
     def result(self, future: Future[Any]) -> Any:
         with _reporting_deaths():
@@ -64,10 +71,11 @@ class LocalPool:
 
     def close(self) -> None:
         try:
-            # loky forgets waiting tasks when it kills its workers, and then trips over their ids.
-            with suppress(queue.Empty, AttributeError):
-                while True:
-                    self._executor._work_ids.get_nowait()
+            # Killing the workers trips loky over any task that it has not yet queued for them.
+            deadline = time.monotonic() + _SECONDS_TO_QUEUE
+            for future in self._unfinished:
+                while not (future.running() or future.done()) and time.monotonic() < deadline:
+                    time.sleep(0.001)
             self._executor.shutdown(kill_workers=True)
         finally:
             self._folder.cleanup()
@@ -105,8 +113,6 @@ def _start_worker(path: Path, parent: int) -> None:
     global _context
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     mark_as_worker()
-    # Otherwise loky takes one long pair for a leak, and replaces the worker with a warning.
-    loky.process_executor._MAX_MEMORY_LEAK_SIZE = math.inf
     _context = PackedContext(path.read_bytes)
     threading.Thread(target=_end_with_parent, args=(parent, path.parent), daemon=True).start()
 

@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
+from functools import partial
 from itertools import chain
 from typing import Any, Generic, TypeVar
 
@@ -11,7 +12,7 @@ from manli.parallel.workers import Workers
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-BatchFunction = Callable[[Any, list[Item]], list[Result]]
+BatchFunction = Callable[[Any, list[Item]], Iterable[Result]]
 
 ITEMS_PER_WORKER = 128
 """With fewer, a worker takes longer to start than it saves."""
@@ -27,15 +28,19 @@ def ordered_map(
     jobs: int | None = 1,
     scheduler: str | None = None,
     batch_size: int = 32,
+    items_per_worker: int = ITEMS_PER_WORKER,
     loaded: bool = False,
 ) -> Generator[Result, None, None]:
     """Yield the results of ``function(context, batch)`` one by one, lazily and in order.
 
     If `items` raises, the results of the items before it come first. Workers end when the
-    generator does, or is closed. `loaded` is as for Workers.
+    generator does, or is closed. `loaded` is as for Workers. If `function` is a generator, then
+    in one job each result is passed on as it comes, and an interruption loses none.
     """
-    supply = _Supply(items)
-    return _results(function, context, supply, count_jobs(jobs), scheduler, batch_size, loaded)
+    supply, jobs = _Supply(items), count_jobs(jobs)
+    return _results(
+        function, context, supply, jobs, scheduler, batch_size, items_per_worker, loaded
+    )
 
 
 class _Supply(Generic[Item]):
@@ -73,34 +78,49 @@ def _results(
     jobs: int,
     scheduler: str | None,
     size: int,
+    per_worker: int,
     loaded: bool,
 ) -> Generator[Result, None, None]:
     if scheduler is None and jobs > 1:
-        enough = jobs * ITEMS_PER_WORKER
-        if (worthwhile := supply.count(enough) // ITEMS_PER_WORKER) > 1:
+        enough = jobs * per_worker
+        if (worthwhile := supply.count(enough) // per_worker) > 1:
             jobs = worthwhile
         else:
-            yield from _while_quick(function, context, supply, size)
+            yield from _while_quick(function, context, supply, size, 2 * per_worker)
             left = supply.count(enough)
             jobs = max(1, min(jobs, left))
             size = max(1, min(size, left // (4 * jobs)))
-    here = scheduler is None and (jobs == 1 or loaded)
+    if scheduler is None and jobs == 1:
+        for batch in supply.batches(size, first=1):
+            yield from function(context, batch)
+        return
     with Workers(context, jobs=jobs, scheduler=scheduler, loaded=loaded) as workers:
-        batches = supply.batches(size, first=1 if here else None)
-        yield from chain.from_iterable(workers.stream(function, batches))
+        batches = supply.batches(size, first=1 if loaded and scheduler is None else None)
+        yield from chain.from_iterable(workers.stream(partial(_listed, function), batches))
+
+
+def _listed(
+    function: BatchFunction[Item, Result], context: object, batch: list[Item]
+) -> list[Result]:
+    return list(function(context, batch))
 
 
 def _while_quick(
-    function: BatchFunction[Item, Result], context: object, supply: _Supply[Item], size: int
+    function: BatchFunction[Item, Result],
+    context: object,
+    supply: _Supply[Item],
+    size: int,
+    most_items: int,
 ) -> Iterator[Result]:
     """Work through a short input in this process, until it proves to be slow."""
     done, seconds = 0, 0.0
     for number, batch in enumerate(supply.batches(size, first=1)):
         start = time.perf_counter()
-        results = function(context, batch)
-        if number:  # The first batch also loads the models.
-            done, seconds = done + len(batch), seconds + time.perf_counter() - start
-        yield from results
-        left = supply.count(2 * ITEMS_PER_WORKER)
+        for result in function(context, batch):
+            if number:  # The first batch also loads the models.
+                done, seconds = done + 1, seconds + time.perf_counter() - start
+            yield result
+            start = time.perf_counter()
+        left = supply.count(most_items)
         if seconds > PATIENCE_SECONDS / 10 and left * seconds > PATIENCE_SECONDS * done:
             return

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
 from importlib.util import find_spec
 from typing import Any, Protocol, Self, TypeVar
 
@@ -19,9 +18,10 @@ _TASKS_PER_WORKER = 4
 class Pool(Protocol):
     size: int
 
-    def submit(self, function: Callable[[Any, Any], Any], task: object) -> Future[Any]: ...
+    def submit(self, function: Callable[[Any, Any], Any], task: object) -> Any:
+        """A future, of which only `done` may be asked."""
 
-    def result(self, future: Future[Any]) -> Any: ...
+    def result(self, future: Any) -> Any: ...
 
     def close(self) -> None: ...
 
@@ -94,7 +94,7 @@ class Workers:
 def _in_order(
     pool: Pool, function: Callable[[Any, Task], Result], tasks: Iterator[Task]
 ) -> Iterator[Result]:
-    pending: deque[Future[Any]] = deque()
+    pending: deque[Any] = deque()
     failure = None
     while True:
         try:
