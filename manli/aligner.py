@@ -30,7 +30,7 @@ from manli.errors import (
 from manli.limits import Limits
 from manli.model import Model, Scoring
 from manli.parallel import ordered_map
-from manli.parsing import Parser, Side
+from manli.parsing import Parser, TextLike
 from manli.pipeline import Pipeline, plugins
 from manli.pipeline.engine import Engine
 from manli.text import Tokens
@@ -108,8 +108,8 @@ class Aligner:
 
     def align(
         self,
-        source: Side,
-        target: Side,
+        source: TextLike,
+        target: TextLike,
         *,
         require: Iterable[Demand] = (),
         forbid: Iterable[Demand] = (),
@@ -125,7 +125,7 @@ class Aligner:
 
     def align_many(
         self,
-        pairs: Iterable[tuple[Side, Side]],
+        pairs: Iterable[tuple[TextLike, TextLike]],
         *,
         jobs: int | None = 1,
         scheduler: str | None = None,
@@ -141,7 +141,7 @@ class Aligner:
 
     def try_align_many(
         self,
-        pairs: Iterable[tuple[Side, Side] | ManliError],
+        pairs: Iterable[tuple[TextLike, TextLike] | ManliError],
         *,
         jobs: int | None = 1,
         scheduler: str | None = None,
@@ -154,8 +154,8 @@ class Aligner:
 
     def n_best(
         self,
-        source: Side,
-        target: Side,
+        source: TextLike,
+        target: TextLike,
         n: int,
         *,
         require: Iterable[Demand] = (),
@@ -168,7 +168,7 @@ class Aligner:
         scored = self._engine.score(self._pair(source, target), require, forbid)
         return list(islice(self._engine.ranked(scored, explain=explain), n))
 
-    def why_not(self, source: Side, target: Side, link: Link) -> Absence:
+    def why_not(self, source: TextLike, target: TextLike, link: Link) -> Absence:
         """Whether a link lost on score or a constraint ruled it out."""
         pair = self._pair(source, target)
         (top, bottom, left, right), *_ = Demands(pair, [link], ()).boxes()
@@ -185,18 +185,18 @@ class Aligner:
         inquiry = Inquiry(scored.problem, self._engine.exact)
         return [inquiry.absence(link) for link in inquiry.near_misses(set(alignment.links))]
 
-    def write_lp(self, source: Side, target: Side, path: str | os.PathLike[str]) -> None:
+    def write_lp(self, source: TextLike, target: TextLike, path: str | os.PathLike[str]) -> None:
         """Write the pair's whole integer program as an LP file."""
         from manli.decoders.lp_file import write_problem
 
         write_problem(self._engine.score(self._pair(source, target)).problem, path)
 
-    def _tokens(self, source: Side, target: Side) -> tuple[Tokens, Tokens]:
+    def _tokens(self, source: TextLike, target: TextLike) -> tuple[Tokens, Tokens]:
         sides = self.parser.tokenize(source), self.parser.tokenize(target)
         self.parser.limits.check_pair(len(sides[0]), len(sides[1]))
         return sides
 
-    def _pair(self, source: Side, target: Side) -> Pair:
+    def _pair(self, source: TextLike, target: TextLike) -> Pair:
         return Pair(*self.parser.parse_many(self._tokens(source, target)))
 
     def _align_batch(self, items: list[Any], *, explain: bool) -> list[_Outcome]:

@@ -47,16 +47,16 @@ def precise(load):
 
 
 @pytest.fixture(scope="session")
-def load_engine_once():
-    from manli.parsing.loading import load_engine
+def load_analyser_once():
+    from manli.parsing.loading import load_analyser
 
-    return cache(load_engine)
+    return cache(load_analyser)
 
 
 @pytest.fixture
-def quick_parser(monkeypatch, load_engine_once):
+def quick_parser(monkeypatch, load_analyser_once):
     """Loading spaCy's pipeline anew for each Parser would take most of a test's time."""
-    monkeypatch.setattr("manli.parsing.parser.load_engine", load_engine_once)
+    monkeypatch.setattr("manli.parsing.parser.load_analyser", load_analyser_once)
 
 
 @pytest.fixture

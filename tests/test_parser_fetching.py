@@ -1,7 +1,7 @@
 """First use of the parser, with local stand-ins for conda and for spaCy's download site."""
 
 import functools
-import json
+import hashlib
 import os
 import subprocess
 import sys
@@ -17,18 +17,22 @@ from manli.parsing import provision
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="the stand-in for conda is a script")
 
 RELEASE = "en_core_web_sm-3.8.0"
+FILES = {"config.cfg": "settings", "weights": "learned"}
 
 CONDA = f"""#!{sys.executable}
-import pathlib, sys, time
+import os, pathlib, sys, time
 with open(__file__ + ".calls", "a") as calls:
     print(*sys.argv[1:], file=calls)
-folder = pathlib.Path(sys.argv[sys.argv.index("-p") + 1], "site-packages", "{RELEASE}")
+if "--download-only" not in sys.argv:
+    sys.exit("Unable to determine python site-packages dir in target_prefix!")
+folder = pathlib.Path(os.environ["CONDA_PKGS_DIRS"], "package", "site-packages", "{RELEASE}")
 folder.mkdir(parents=True)
 (folder / "config.cfg").write_text("settings")
 time.sleep(0.5)
 if pathlib.Path(__file__ + ".fail").exists():
     sys.exit(3)
-(folder / "weights").write_text("from conda")
+damaged = pathlib.Path(__file__ + ".damage").exists()
+(folder / "weights").write_text("leaned" if damaged else "learned")
 """
 
 
@@ -56,6 +60,11 @@ def site(tmp_path, monkeypatch):
         monkeypatch.setenv("PIP_DISABLE_PIP_VERSION_CHECK", "1")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setattr(provision, "_installed", lambda: None)
+        sums = (
+            f"{hashlib.sha256(text.encode()).hexdigest()}  {name}\n" for name, text in FILES.items()
+        )
+        (tmp_path / "sums").write_text("".join(sums))
+        monkeypatch.setattr(provision, "_CHECKSUMS", tmp_path / "sums")
         yield served
         server.shutdown()
 
@@ -73,12 +82,10 @@ def calls(conda):
 
 
 def publish(site):
-    table = {"spacy": {"3.8": {"en_core_web_sm": ["3.8.0"]}}}
-    (site / "compatibility.json").write_text(json.dumps(table))
     (site / "files" / RELEASE).mkdir(parents=True)
     with zipfile.ZipFile(site / "files" / RELEASE / f"{RELEASE}-py3-none-any.whl", "w") as wheel:
-        wheel.writestr(f"en_core_web_sm/{RELEASE}/config.cfg", "settings")
-        wheel.writestr(f"en_core_web_sm/{RELEASE}/weights", "from the site")
+        for name, text in FILES.items():
+            wheel.writestr(f"en_core_web_sm/{RELEASE}/{name}", text)
         about = f"{RELEASE}.dist-info"
         wheel.writestr(
             f"{about}/METADATA", "Metadata-Version: 2.1\nName: en-core-web-sm\nVersion: 3.8.0\n"
@@ -90,16 +97,17 @@ def publish(site):
 def test_two_processes_at_once_fetch_once_with_one_notice(conda):
     script = (
         "from manli.parsing import provision; provision._installed = lambda: None;"
+        f"import pathlib; provision._CHECKSUMS = pathlib.Path({str(provision._CHECKSUMS)!r});"
         "print((provision.fetch_parser() / 'weights').read_text())"
     )
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     both = [subprocess.Popen([sys.executable, "-c", script], **pipes) for _ in range(2)]
     outputs, notices = zip(*(process.communicate(timeout=60) for process in both), strict=True)
-    assert outputs == ("from conda\n",) * 2
+    assert outputs == ("learned\n",) * 2
     (notice,) = "".join(notices).splitlines()
     assert notice.startswith("fetching the parser en_core_web_sm")
     (call,) = calls(conda)
-    assert "-c conda-forge" in call and "spacy-model-en_core_web_sm" in call
+    assert "-c conda-forge" in call and "spacy-model-en_core_web_sm==3.8.0" in call
 
 
 def test_a_whole_copy_is_kept_and_a_damaged_one_mends_itself(conda):
@@ -108,19 +116,23 @@ def test_a_whole_copy_is_kept_and_a_damaged_one_mends_itself(conda):
     assert len(calls(conda)) == 1
     weights.write_text("from")
     provision.fetch_parser()
-    assert weights.read_text() == "from conda"
+    assert weights.read_text() == "learned"
 
 
-def test_spacys_downloader_takes_over_from_a_conda_that_fails_midway(conda, site):
-    conda.with_suffix(".fail").touch()
+@pytest.mark.parametrize("fault", [".fail", ".damage"])
+def test_spacys_downloader_takes_over_from_a_conda_that_fails(conda, site, fault):
+    conda.with_suffix(fault).touch()
     publish(site)
     home = provision.fetch_parser()
-    assert (home / "weights").read_text() == "from the site"
+    assert (home / "weights").read_text() == "learned"
     assert [path for path in home.parent.iterdir() if path.is_dir()] == [home]
 
 
-def test_with_no_route_the_error_gives_the_command(tmp_path):
-    with pytest.raises(ResourceError, match="python -m spacy download en_core_web_sm"):
+def test_with_no_route_the_error_gives_the_command(tmp_path, conda):
+    conda.with_suffix(".damage").touch()
+    with pytest.raises(
+        ResourceError, match="other checksums.*python -m spacy download en_core_web_sm"
+    ):
         provision.fetch_parser()
     assert not [path for path in (tmp_path / "cache").iterdir() if path.is_dir()]
 

@@ -1,8 +1,10 @@
 import pickle
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from unicodedata import normalize
 
 import numpy as np
 import pytest
@@ -12,10 +14,15 @@ from hypothesis import strategies as st
 from manli.errors import InputError, LimitError, ResourceError
 from manli.formats import read_records
 from manli.limits import Limits
-from manli.parsing import Parser, network, shortcut, transitions
+from manli.parsing import Parser
 from manli.parsing import parser as parser_module
+from manli.parsing.analyser import Analyser
+from manli.parsing.loading import load_pipeline
 from manli.parsing.provision import fetch_parser
-from manli.parsing.words import sentence_of
+from manli.parsing.shortcut import analyser as shortcut
+from manli.parsing.shortcut import fastest_analyser, transitions
+from manli.parsing.shortcut import vectors as token_vectors
+from manli.parsing.words import parser_input
 from manli.text import ROOT, Tokens
 
 SENTENCES = [
@@ -38,8 +45,10 @@ def parser():
 
 @pytest.fixture(scope="module")
 def stock():
-    """Named by its path, the pipeline runs as spaCy runs it, without our shortcuts."""
-    return Parser(fetch_parser())
+    """The pipeline as spaCy runs it, without our shortcuts."""
+    plain = Parser()
+    plain._analyser = Analyser(load_pipeline(None))
+    return plain
 
 
 @pytest.fixture(scope="module")
@@ -77,6 +86,23 @@ def test_the_shortcuts_change_no_parse_of_a_corpus(parser, stock, corpora):
     assert parser.parse_many(sides) == stock.parse_many(sides)
 
 
+def test_a_copy_of_the_default_pipeline_gets_the_shortcut_unless_it_is_changed(tmp_path):
+    copy = shutil.copytree(fetch_parser(), tmp_path / "copy")
+    assert type(Parser(copy)._loaded()) is shortcut.ShortcutAnalyser
+    edited = load_pipeline(copy)
+    edited.get_pipe("attribute_ruler").add([[{"ORTH": "Zed"}]], {"LEMMA": "zebra"})
+    edited.get_pipe("attribute_ruler").to_disk(copy / "attribute_ruler")
+    assert Parser(copy).parse("Zed ran home").lemmas == ("zebra", "run", "home")
+
+
+@pytest.mark.parametrize(
+    "spoil", [lambda self, states, ranges: None, None], ids=["other parses", "an error"]
+)
+def test_spacy_takes_over_from_a_shortcut_that_fails_its_trial(nlp, monkeypatch, spoil):
+    monkeypatch.setattr(token_vectors._Convolution, "update", spoil)
+    assert type(fastest_analyser(nlp)) is Analyser
+
+
 def test_a_crossing_arc_is_restored(parser, stock):
     sentence = "What are you talking about?"
     text = parser.parse(sentence)
@@ -86,12 +112,12 @@ def test_a_crossing_arc_is_restored(parser, stock):
 
 
 def test_a_parse_ignores_its_group(parser, monkeypatch):
-    engine = parser._loaded()
-    sentences = [sentence_of(Tokens.split(sentence)) for sentence in [*SENTENCES, "One"]]
-    alone = [engine.parse([sentence])[0] for sentence in sentences]
-    assert engine.parse(sentences) == alone
+    analyser = parser._loaded()
+    sentences = [parser_input(Tokens.split(sentence)) for sentence in [*SENTENCES, "One"]]
+    alone = [analyser.parse([sentence])[0] for sentence in sentences]
+    assert analyser.parse(sentences) == alone
     monkeypatch.setattr(shortcut, "_TOKENS_AT_ONCE", 20)
-    assert engine.parse(sentences) == alone
+    assert analyser.parse(sentences) == alone
 
 
 @given(size=st.integers(1, 9), choices=st.randoms())
@@ -123,9 +149,9 @@ def test_any_allowed_moves_build_the_tree_that_spacy_builds(nlp, size, choices):
 
 
 def test_token_vectors_are_spacys_and_ignore_their_batch(nlp, stock, monkeypatch):
-    monkeypatch.setattr(network, "_CACHED_FORMS", 30)  # So that it fills, and is outgrown.
-    vectors = network.TokenVectors(nlp)
-    sentences = [sentence_of(Tokens.split(sentence)) for sentence in SENTENCES]
+    monkeypatch.setattr(token_vectors, "_CACHED_FORMS", 30)  # So that it fills, and is outgrown.
+    vectors = token_vectors.TokenVectors(nlp)
+    sentences = [parser_input(Tokens.split(sentence)) for sentence in SENTENCES]
     forms = [[(word, None, space) for word, space in zip(*s, strict=True)] for s in sentences]
     for sentence, own, together in zip(sentences, forms, vectors(forms), strict=True):
         assert np.array_equal(vectors([own])[0], together)
@@ -139,6 +165,35 @@ def test_offsets_cut_every_token_from_any_string(parser, string):
     assert tuple(string[a:b] for a, b in text.offsets) == text.tokens
     assert "".join(text.tokens) == "".join(string.split())
     assert len(text.heads) == len(text.lemmas) == len(text)
+
+
+@pytest.mark.parametrize("word", ["café", "cafe\u0301", "o\u0323re\u0323\u0301", "aq\u0303"])
+def test_a_full_stop_is_split_from_an_accented_letter(parser, word):
+    assert parser.parse(f"We saw the {word}.").tokens == ("We", "saw", "the", word, ".")
+
+
+@given(st.text("aAé\u0301\u0323ñÅ\u212b한\u0958≠'s.,-( ", max_size=20) | st.text(max_size=30))
+def test_both_unicode_forms_give_the_same_parse_with_their_own_offsets(parser, string):
+    def parsed(form):
+        written = normalize(form, string)
+        text = parser.parse(written)
+        assert tuple(written[a:b] for a, b in text.offsets) == text.tokens
+        assert "".join(text.tokens) == "".join(written.split())
+        tokens = [normalize("NFC", token) for token in text.tokens]
+        return tokens, text.lemmas, text.tags, text.heads
+
+    assert parsed("NFC") == parsed("NFD")
+
+
+@pytest.mark.parametrize("model", ["classic", "precise"])
+def test_both_unicode_forms_give_the_same_edits(load, model):
+    pair = "Zoë's fiancé met José at the café.", "José, a naïve émigré, saw Zoë’s fiancé in a café."
+
+    def edits(*forms):
+        found = load(model).align(*map(normalize, forms, pair))
+        return [(edit.type, edit.source, edit.target, edit.score) for edit in found.edits]
+
+    assert edits("NFC", "NFC") == edits("NFD", "NFD") == edits("NFC", "NFD")
 
 
 def test_given_tokens_are_kept_however_odd(parser):
@@ -182,9 +237,9 @@ def test_too_many_tokens_are_refused_before_loading(side):
 
 
 def test_a_repeated_text_is_parsed_once_within_a_bound(parser, monkeypatch):
-    engine, seen = parser._loaded(), []
-    parse = engine.parse
-    monkeypatch.setattr(engine, "parse", lambda batch: seen.extend(batch) or parse(batch))
+    analyser, seen = parser._loaded(), []
+    parse = analyser.parse
+    monkeypatch.setattr(analyser, "parse", lambda batch: seen.extend(batch) or parse(batch))
     monkeypatch.setattr(parser_module, "_CACHED_TOKENS", 20)
     for k in range(30):
         parser.parse_many(["the same premise", f"hypothesis {k}", "the same premise"])

@@ -1,5 +1,5 @@
 """From whatever the user gives as a text to its tokens and its parse."""
 
-from manli.parsing.parser import Parser, Side
+from manli.parsing.parser import Parser, TextLike
 
-__all__ = ["Parser", "Side"]
+__all__ = ["Parser", "TextLike"]

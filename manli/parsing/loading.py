@@ -9,25 +9,22 @@ from pathlib import Path
 from typing import Any
 
 from manli.errors import ResourceError
-from manli.parsing.engine import Engine
-from manli.parsing.provision import PIPELINE, fetch_parser
+from manli.parsing.analyser import Analyser
+from manli.parsing.provision import PIPELINE, fetch_parser, is_default_pipeline
+from manli.parsing.shortcut import fastest_analyser
 
 _UNUSED = ["ner", "senter"]
-_SHORTCUT_VERSION = "3.8.0"
 
 
-def load_engine(name_or_path: str | None) -> Engine:
+def load_analyser(name_or_path: str | None) -> Analyser:
+    by_default = name_or_path in (None, PIPELINE)
+    place = fetch_parser() if by_default else _inner_folder(str(name_or_path))
     with _collector_paused():
-        if name_or_path not in (None, PIPELINE):
-            return Engine(load_pipeline(name_or_path))
+        # A pipeline that the user has changed may have rules that the shortcut does not know.
+        if not (by_default or is_default_pipeline(Path(place))):
+            return Analyser(load_pipeline(place))
         with _torch_hidden():
-            nlp = load_pipeline(name_or_path)
-        if nlp.meta["version"] != _SHORTCUT_VERSION:
-            return Engine(nlp)
-
-        from manli.parsing.shortcut import ShortcutEngine
-
-        return ShortcutEngine(nlp)
+            return fastest_analyser(load_pipeline(place))
 
 
 @contextmanager
@@ -58,8 +55,9 @@ def _torch_hidden() -> Iterator[None]:
             del sys.modules["torch"]
 
 
-def load_pipeline(name_or_path: str | None) -> Any:
-    place = fetch_parser() if name_or_path in (None, PIPELINE) else _inner_folder(str(name_or_path))
+def load_pipeline(place: str | Path | None) -> Any:
+    """A pipeline as spaCy runs it. None is the default one."""
+    place = place or fetch_parser()
 
     import spacy
 

@@ -9,13 +9,13 @@ from typing import Any
 from manli.errors import InputError
 from manli.limits import Limits
 from manli.parsing import foreign
-from manli.parsing.engine import Engine, Parse
-from manli.parsing.loading import load_engine
+from manli.parsing.analyser import Analyser, Parse
+from manli.parsing.loading import load_analyser
 from manli.parsing.tokenizer import check_length, chunks_of
-from manli.parsing.words import Sentence, sentence_of
+from manli.parsing.words import ParserInput, parser_input
 from manli.text import Text, Tokens
 
-Side = Any
+TextLike = Any
 """A string, a list of tokens, Tokens, a Text, a spaCy Doc or Span, or an nltk.Tree."""
 
 _CACHED_TOKENS = 50_000
@@ -34,8 +34,8 @@ class Parser:
         self.name_or_path = None if name_or_path is None else os.fspath(name_or_path)
         self.limits = limits or Limits()
         self._lock = threading.RLock()
-        self._engine: Engine | None = None
-        self._cache: OrderedDict[Sentence, Parse] = OrderedDict()
+        self._analyser: Analyser | None = None
+        self._cache: OrderedDict[ParserInput, Parse] = OrderedDict()
         self._cached_tokens = 0
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -49,9 +49,9 @@ class Parser:
 
     @property
     def is_loaded(self) -> bool:
-        return self._engine is not None
+        return self._analyser is not None
 
-    def tokenize(self, side: Side) -> Tokens:
+    def tokenize(self, side: TextLike) -> Tokens:
         """Find the tokens without parsing. A side that brings its own parse comes back a Text."""
         if isinstance(side, str):
             chunks = chunks_of(side, self.limits)
@@ -63,21 +63,21 @@ class Parser:
         check_length(len(tokens), self.limits)
         return tokens
 
-    def parse(self, side: Side) -> Text:
+    def parse(self, side: TextLike) -> Text:
         return self.parse_many([side])[0]
 
-    def parse_many(self, sides: Iterable[Side]) -> list[Text]:
+    def parse_many(self, sides: Iterable[TextLike]) -> list[Text]:
         """Parse several sides at once, which is faster and gives the same results."""
         texts = [self.tokenize(side) for side in sides]
-        sentences = [None if isinstance(text, Text) else sentence_of(text) for text in texts]
+        sentences = [None if isinstance(text, Text) else parser_input(text) for text in texts]
         parses = self._parses([sentence for sentence in sentences if sentence is not None])
         return [
             text if isinstance(text, Text) else _with_parse(text, parses[sentence])
             for text, sentence in zip(texts, sentences, strict=True)
         ]
 
-    def _parses(self, sentences: Sequence[Sentence]) -> dict[Sentence | None, Parse]:
-        found: dict[Sentence | None, Parse] = {Sentence((), ()): _NO_PARSE}
+    def _parses(self, sentences: Sequence[ParserInput]) -> dict[ParserInput | None, Parse]:
+        found: dict[ParserInput | None, Parse] = {ParserInput((), ()): _NO_PARSE}
         with self._lock:
             for sentence in sentences:
                 if sentence in self._cache:
@@ -91,19 +91,19 @@ class Parser:
                 self._cached_tokens -= _weight(self._cache.popitem(last=False)[0])
         return found
 
-    def _loaded(self) -> Engine:
+    def _loaded(self) -> Analyser:
         with self._lock:
-            if self._engine is None:
-                self._engine = load_engine(self.name_or_path)
-            return self._engine
+            if self._analyser is None:
+                self._analyser = load_analyser(self.name_or_path)
+            return self._analyser
 
 
-def _weight(sentence: Sentence) -> int:
+def _weight(sentence: ParserInput) -> int:
     """The room taken in the cache, in tokens. Huge tokens count as many."""
     return len(sentence.words) + sum(map(len, sentence.words)) // 64
 
 
-def _given_tokens(side: Side) -> Tokens:
+def _given_tokens(side: TextLike) -> Tokens:
     if isinstance(side, Tokens):
         return side
     if foreign.is_doc(side):
@@ -114,7 +114,7 @@ def _given_tokens(side: Side) -> Tokens:
         side, Iterable
     ):
         raise InputError(
-            "a text must be a string, a list of tokens, a spaCy Doc or an nltk.Tree, "
+            "a text must be a string, a list of tokens, a spaCy Doc or an nltk.Arcs, "
             f"not {type(side).__name__}"
         )
     words = list(side)

@@ -2,7 +2,6 @@
 
 import hashlib
 import importlib.util
-import json
 import logging
 import os
 import shutil
@@ -15,8 +14,10 @@ from manli.errors import ResourceError
 
 PIPELINE = "en_core_web_sm"
 _SERIES = "3.8"
+_RELEASE = "3.8.0"
 _CONDA_PACKAGE = f"spacy-model-{PIPELINE}"
-_CHECKSUMS = "checksums.json"
+_CHECKSUMS = Path(__file__).with_name(f"{PIPELINE}-{_RELEASE}.sha256")
+"""What `sha256sum` prints for each of the release's files that spaCy reads."""
 _FETCH_SECONDS = 900
 
 _log = logging.getLogger("manli")
@@ -35,7 +36,7 @@ def fetch_parser() -> Path:
     if installed := _installed():
         return installed
     home = cache_folder() / f"{PIPELINE}-{_SERIES}"
-    if _is_whole(home):
+    if is_default_pipeline(home):
         return home
 
     from filelock import FileLock
@@ -44,7 +45,7 @@ def fetch_parser() -> Path:
         home.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{home}.lock"):
             # Another process may have fetched it while we waited.
-            if not _is_whole(home):
+            if not is_default_pipeline(home):
                 _fetch(home)
     except OSError as error:
         raise ResourceError(
@@ -60,24 +61,19 @@ def _installed() -> Path | None:
 
 
 def _find_pipeline(folder: Path) -> Path | None:
-    found = sorted(folder.rglob(f"{PIPELINE}-{_SERIES}.*/config.cfg"))
+    found = sorted(folder.rglob(f"{PIPELINE}-{_RELEASE}/config.cfg"))
     return found[-1].parent if found else None
 
 
-def _checksums(folder: Path) -> dict[str, str]:
-    return {
-        path.relative_to(folder).as_posix(): hashlib.sha1(
-            path.read_bytes(), usedforsecurity=False
-        ).hexdigest()
-        for path in sorted(folder.rglob("*"))
-        if path.is_file() and path.name != _CHECKSUMS
-    }
-
-
-def _is_whole(home: Path) -> bool:
+def is_default_pipeline(folder: Path) -> bool:
+    """Whether this is a whole, unchanged copy of the release that the models were trained with."""
+    expected = (line.split() for line in _CHECKSUMS.read_text(encoding="ascii").splitlines())
     try:
-        return json.loads((home / _CHECKSUMS).read_bytes()).items() <= _checksums(home).items()
-    except (OSError, ValueError, AttributeError):
+        return all(
+            hashlib.sha256((folder / name).read_bytes()).hexdigest() == digest
+            for digest, name in expected
+        )
+    except OSError:
         return False
 
 
@@ -85,20 +81,25 @@ def _commands(folder: Path) -> Iterator[tuple[str, list[str]]]:
     """Each way to put the pipeline somewhere under a folder, best first."""
     for tool in ("micromamba", "mamba", "conda"):
         if program := shutil.which(tool):
-            options = ["--yes", "--quiet", "--no-deps", "--override-channels", "-c", "conda-forge"]
-            yield (
-                tool,
-                [program, "create", *options, "-p", str(folder), f"{_CONDA_PACKAGE}={_SERIES}"],
-            )
-    download = [sys.executable, "-m", "spacy", "download", PIPELINE]
+            # It lands in the cache of packages. conda installs it only beside a Python.
+            options = ["--download-only", "--no-deps", "--yes", "--quiet"]
+            source = ["--override-channels", "-c", "conda-forge", f"{_CONDA_PACKAGE}=={_RELEASE}"]
+            yield tool, [program, "create", *options, "-p", str(folder / "unused"), *source]
+    download = [sys.executable, "-m", "spacy", "download", f"{PIPELINE}-{_RELEASE}", "--direct"]
     yield "spaCy's downloader", [*download, "--no-deps", "--target", str(folder)]
 
 
-def _run(command: list[str]) -> str | None:
+def _run(command: list[str], folder: Path) -> str | None:
     """Run a command quietly. If it fails, say how."""
+    # An empty cache of packages, so that damage in the user's own is not copied again.
+    environment = os.environ | {"CONDA_PKGS_DIRS": str(folder / "packages")}
     try:
         done = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_FETCH_SECONDS
+            command,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_FETCH_SECONDS,
+            env=environment,
         )
     except subprocess.TimeoutExpired:
         return "timed out"
@@ -117,19 +118,18 @@ def _fetch(home: Path) -> None:
     # Named by process, since the downloader of a killed run may still be writing to its own.
     staging = home.with_name(f"{home.name}.partial-{os.getpid()}").absolute()
     failures = []
-    for tool, command in _commands(staging / "download"):
+    for tool, command in _commands(staging):
         try:
             staging.mkdir(exist_ok=True)
-            failure = _run(command)
-            if not failure and (pipeline := _find_pipeline(staging)):
-                # A copy, because conda links files to its own cache, which damage would reach.
-                whole = shutil.copytree(pipeline, staging / "whole")
-                (whole / _CHECKSUMS).write_text(json.dumps(_checksums(whole)))
+            failure = _run(command, staging)
+            pipeline = None if failure else _find_pipeline(staging)
+            if pipeline and is_default_pipeline(pipeline):
                 if home.exists():
                     home.rename(staging / "damaged")
-                whole.rename(home)
+                pipeline.rename(home)
                 return
-            failures.append(f"{tool} {failure or 'did not deliver it'}")
+            delivered = "files with other checksums" if pipeline else "nothing"
+            failures.append(f"{tool} {failure or f'delivered {delivered}'}")
         finally:
             shutil.rmtree(staging, ignore_errors=True)
     raise ResourceError(

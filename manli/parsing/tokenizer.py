@@ -1,13 +1,15 @@
 """Raw strings into tokens, in time that grows only with their length."""
 
 import re
+import unicodedata
+from bisect import bisect_right
 from collections.abc import Callable
 from functools import lru_cache
-from itertools import islice
+from itertools import accumulate, islice, pairwise
 
 from manli.errors import LimitError
 from manli.limits import Limits
-from manli.parsing.words import LONGEST_WORD, encodable, unescape
+from manli.parsing.words import LONGEST_WORD, composed, encodable, unescape
 from manli.text import Tokens
 
 _CHUNK = re.compile(r"\S+")
@@ -38,12 +40,37 @@ def _long_chunk_lengths(chunk: str) -> tuple[int, ...]:
     return (1,) * opening + (len(chunk) - opening - closing,) + (1,) * closing
 
 
+def _without_loose_accents(chunk: str) -> str:
+    """Accents join their letters or go, since spaCy's rules know only whole letters."""
+    return "".join(c for c in composed(chunk) if not unicodedata.combining(c)) or chunk
+
+
+def _lengths_in(chunk: str, plain: str, lengths: tuple[int, ...]) -> tuple[int, ...]:
+    """The lengths of the tokens of `plain` in the chunk that it came from, accents included."""
+    in_plain, in_chunk = _bases_before(plain), _bases_before(chunk)
+    ends = {bisect_right(in_chunk, in_plain[end]) - 1 for end in accumulate(lengths)}
+    return tuple(end - start for start, end in pairwise(sorted({0, *ends})))
+
+
+def _bases_before(string: str) -> list[int]:
+    """At each offset, the characters so far that are not accents, counted alike in every form."""
+    parts = (unicodedata.normalize("NFD", character) for character in string)
+    return list(
+        accumulate((sum(not unicodedata.combining(c) for c in p) for p in parts), initial=0)
+    )
+
+
 class Tokenizer:
     """Applies spaCy's rules chunk by chunk, so that whitespace never becomes a token."""
 
     def __init__(self, token_lengths: Callable[[str], tuple[int, ...]]) -> None:
         self._token_lengths = token_lengths
         self._lengths = lru_cache(maxsize=8192)(self._short_chunk_lengths)
+
+    def _chunk_lengths(self, chunk: str) -> tuple[int, ...]:
+        plain = chunk if chunk.isascii() else _without_loose_accents(chunk)
+        measure = _long_chunk_lengths if len(plain) > LONGEST_WORD else self._lengths
+        return measure(plain) if plain == chunk else _lengths_in(chunk, plain, measure(plain))
 
     def _short_chunk_lengths(self, chunk: str) -> tuple[int, ...]:
         if unescape(chunk) != chunk:
@@ -53,9 +80,8 @@ class Tokenizer:
     def __call__(self, string: str, chunks: list[re.Match[str]], limits: Limits) -> Tokens:
         offsets = []
         for match in chunks:
-            chunk, start = match.group(), match.start()
-            measure = _long_chunk_lengths if len(chunk) > LONGEST_WORD else self._lengths
-            for length in measure(chunk):
+            start = match.start()
+            for length in self._chunk_lengths(match.group()):
                 offsets.append((start, start + length))
                 start += length
             check_length(len(offsets), limits)

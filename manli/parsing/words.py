@@ -1,6 +1,7 @@
 """The form of each token that the parser sees, which the user never does."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -27,7 +28,7 @@ _NORMS_BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-class Sentence(NamedTuple):
+class ParserInput(NamedTuple):
     """All that a parse depends on, and so the key of the cache."""
 
     words: tuple[str, ...]
@@ -37,6 +38,12 @@ class Sentence(NamedTuple):
 def unescape(token: str) -> str:
     """Undo the Penn Treebank's escapes."""
     return _ESCAPES.get(token) or token.replace("\\/", "/").replace("\\*", "*")
+
+
+def composed(word: str) -> str:
+    """Unicode's composed form (NFC), which spaCy's rules and vocabulary assume."""
+    # Composing takes quadratic time over a long run of accents. No character has over 4 parts.
+    return word if len(word) > 4 * LONGEST_WORD else unicodedata.normalize("NFC", word)
 
 
 def encodable(string: str) -> str:
@@ -53,10 +60,11 @@ def stand_in(word: str) -> str:
     return encodable(word)
 
 
-def sentence_of(tokens: Tokens) -> Sentence:
+def parser_input(tokens: Tokens) -> ParserInput:
     offsets = tokens.offsets
     spaces = [left[1] < right[0] for left, right in zip(offsets, offsets[1:], strict=False)]
-    return Sentence(tuple(map(unescape, tokens.tokens)), (*spaces, False)[: len(offsets)])
+    words = tuple(map(unescape, map(composed, tokens.tokens)))
+    return ParserInput(words, (*spaces, False)[: len(offsets)])
 
 
 def special_norms(words: Sequence[str]) -> list[str | None]:

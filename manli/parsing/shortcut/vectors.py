@@ -58,7 +58,7 @@ class Embedding:
         return get_string_id(norm) if norm else ids[0], *ids[1:], spaced, False
 
 
-class _Block:
+class _Convolution:
     """A window of three tokens, maxout, layer normalisation and a residual connection."""
 
     def __init__(self, model: Any) -> None:
@@ -91,7 +91,7 @@ class TokenVectors:
     def __init__(self, nlp: Any) -> None:
         model = nlp.get_pipe("tok2vec").model
         self._embed = Embedding(nlp.vocab, model.get_ref("embed"))
-        self._blocks = [_Block(layer) for layer in model.get_ref("encode").layers[0].layers]
+        self._blocks = [_Convolution(layer) for layer in model.get_ref("encode").layers[0].layers]
 
     def __call__(self, sentences: Sequence[Sequence[Form]]) -> list[np.ndarray]:
         """A (tokens, width) array for each sentence, whatever the other sentences are."""

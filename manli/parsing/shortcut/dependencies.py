@@ -12,9 +12,9 @@ import numpy as np
 from spacy.tokens import Doc
 
 from manli._util.blas import one_thread
-from manli.parsing import transitions
-from manli.parsing.engine import Tree, tree_of
-from manli.parsing.transitions import CONTEXT_TOKENS, NO_TOKEN, Action, Forest, Question
+from manli.parsing.analyser import Arcs, arcs_of
+from manli.parsing.shortcut import transitions
+from manli.parsing.shortcut.transitions import CONTEXT_TOKENS, NO_TOKEN, Action, Forest, Question
 from manli.text import ROOT
 
 _MOVES = {
@@ -51,7 +51,7 @@ class Dependencies:
         allowed = np.arange(transitions.ANY_MOVE + 1)[:, None] & [move for move, _ in self._actions]
         self._output_bias = np.where(allowed, output.get_param("b"), -np.inf)
 
-    def __call__(self, vectors: Sequence[np.ndarray]) -> list[Tree]:
+    def __call__(self, vectors: Sequence[np.ndarray]) -> list[Arcs]:
         """A tree for each sentence's (tokens, width) array, whatever the other sentences are."""
         sentences = [range(*ends) for ends in pairwise(accumulate(map(len, vectors), initial=1))]
         forest = Forest(sum(map(len, vectors)))
@@ -91,7 +91,7 @@ class Dependencies:
         scores += self._output_bias.take(asked[-1], axis=0)
         return [self._actions[best] for best in scores.argmax(axis=1).tolist()]
 
-    def _tree(self, forest: Forest, sentence: range) -> Tree:
+    def _tree(self, forest: Forest, sentence: range) -> Arcs:
         part = slice(sentence.start, sentence.stop)
         heads = [head - sentence.start if head else ROOT for head in forest.heads[part]]
         relations = forest.relations[part]
@@ -101,4 +101,4 @@ class Dependencies:
         doc = Doc(self._vocab, words=["a"] * len(heads), heads=own_roots, deps=relations)
         for lower in self._parser.postprocesses:
             lower(doc)
-        return tree_of(doc)
+        return arcs_of(doc)

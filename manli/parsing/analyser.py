@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from manli.parsing.tokenizer import Tokenizer
-from manli.parsing.words import Sentence, special_norms, stand_in
+from manli.parsing.words import ParserInput, special_norms, stand_in
 from manli.text import ROOT
 
-Tree = tuple[tuple[int, ...], tuple[str, ...]]
+Arcs = tuple[tuple[int, ...], tuple[str, ...]]
 """Each token's head and relation."""
 
 
@@ -21,7 +21,7 @@ class Parse(NamedTuple):
     relations: tuple[str, ...]
 
 
-class Engine:
+class Analyser:
     """Not thread-safe: the Parser holds a lock round it."""
 
     def __init__(self, nlp: Any) -> None:
@@ -31,11 +31,11 @@ class Engine:
     def token_lengths(self, chunk: str) -> tuple[int, ...]:
         return tuple(map(len, self.nlp.tokenizer(chunk)))
 
-    def parse(self, sentences: Sequence[Sentence]) -> list[Parse]:
+    def parse(self, sentences: Sequence[ParserInput]) -> list[Parse]:
         docs = self.nlp.pipe([self.make_doc(sentence) for sentence in sentences], batch_size=64)
         return [_read(doc, sentence) for doc, sentence in zip(docs, sentences, strict=True)]
 
-    def make_doc(self, sentence: Sentence) -> Any:
+    def make_doc(self, sentence: ParserInput) -> Any:
         from spacy.tokens import Doc
 
         words = [stand_in(word) for word in sentence.words]
@@ -46,13 +46,13 @@ class Engine:
         return doc
 
 
-def tree_of(doc: Any) -> Tree:
+def arcs_of(doc: Any) -> Arcs:
     heads = tuple(ROOT if token.head.i == token.i else token.head.i for token in doc)
     return heads, tuple(token.dep_ for token in doc)
 
 
-def _read(doc: Any, sentence: Sentence) -> Parse:
-    heads, relations = tree_of(doc)
+def _read(doc: Any, sentence: ParserInput) -> Parse:
+    heads, relations = arcs_of(doc)
     return Parse(
         lemmas=tuple(
             (token.lemma_ or word if token.text == word else word).lower()

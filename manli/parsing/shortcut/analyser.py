@@ -1,4 +1,4 @@
-"""A faster way through the default pipeline, to the same parses."""
+"""The default pipeline's steps, each in our own code."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 
 from manli._util.grouping import groups
-from manli.parsing.dependencies import Dependencies
-from manli.parsing.engine import Engine, Parse
-from manli.parsing.morphology import Morphology
-from manli.parsing.network import TokenVectors
-from manli.parsing.words import Sentence, special_norms, stand_in
+from manli.parsing.analyser import Analyser, Parse
+from manli.parsing.shortcut.dependencies import Dependencies
+from manli.parsing.shortcut.morphology import Morphology
+from manli.parsing.shortcut.vectors import TokenVectors
+from manli.parsing.words import ParserInput, special_norms, stand_in
 
 # Enough to share out the cost of each parser step, and few enough to stay in the processor's cache.
 _TOKENS_AT_ONCE = 2400
 
 
-class ShortcutEngine(Engine):
+class ShortcutAnalyser(Analyser):
     """For ``en_core_web_sm`` 3.8.0 alone. No word stays in spaCy's unbounded vocabulary."""
 
     def __init__(self, nlp: Any) -> None:
@@ -35,11 +35,11 @@ class ShortcutEngine(Engine):
         with self.nlp.vocab.memory_zone():
             return super().token_lengths(chunk)
 
-    def parse(self, sentences: Sequence[Sentence]) -> list[Parse]:
+    def parse(self, sentences: Sequence[ParserInput]) -> list[Parse]:
         parts = groups(sentences, lambda sentence: len(sentence.words), _TOKENS_AT_ONCE)
         return [parse for group in parts for parse in self._parse_group(group)]
 
-    def _parse_group(self, sentences: Sequence[Sentence]) -> Iterator[Parse]:
+    def _parse_group(self, sentences: Sequence[ParserInput]) -> Iterator[Parse]:
         seen = [list(map(stand_in, sentence.words)) for sentence in sentences]
         vectors = self._vectors(
             [
