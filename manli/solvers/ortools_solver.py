@@ -1,16 +1,22 @@
 """OR-Tools: GLOP for relaxations, and SCIP where branching is needed."""
 
-from functools import cache
+import math
+import warnings
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 from manli.core.program import Program, Solution
 from manli.errors import ResourceError, SolverError
+from manli.solvers.interrupting import run_interruptibly
 
 # Our programs are so small and well scaled that preparing them costs more than solving them.
 _GLOP_SETTINGS = "use_preprocessing:false use_scaling:false"
 _SCIP_SETTINGS = "limits/gap = 0\nlimits/absgap = 0\nmisc/catchctrlc = FALSE"
+_TERMS_WORTH_A_THREAD = 5000
+"""A relaxation with fewer is over before anyone could interrupt it."""
+_ENDLESS_SECONDS = 1e9
 
 
 @cache
@@ -26,17 +32,53 @@ def _helper() -> Any:
     return model_builder_helper
 
 
+@cache
+def _pywraplp() -> Any:
+    """The older interface, since only through it does SCIP stop when it is asked to."""
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        from ortools.linear_solver import pywraplp
+    return pywraplp
+
+
 class OrToolsSolver:
     def relax(self, program: Program, seconds: float | None) -> Solution:
-        return _run(program, seconds, integer=False)
+        helper, model = _helper(), _model(program, integer=False)
+        solver = helper.ModelSolverHelper("glop")
+        solver.set_solver_specific_parameters(_GLOP_SETTINGS)
+        if seconds is not None:
+            solver.set_time_limit_in_seconds(seconds)
+        if program.matrix.nnz < _TERMS_WORTH_A_THREAD:
+            solver.solve(model)
+        else:
+            run_interruptibly(partial(solver.solve, model), solver.interrupt_solve)
+        if solver.status() == helper.SolveStatus.OPTIMAL:
+            return Solution("optimal", solver.variable_values(), solver.dual_values())
+        if solver.status() == helper.SolveStatus.INFEASIBLE:
+            return Solution("infeasible")
+        return Solution("stopped", solver.variable_values() if solver.has_solution() else None)
 
     def solve(self, program: Program, seconds: float | None) -> Solution:
-        return _run(program, seconds, integer=True)
+        model = _helper().to_mpmodel_proto(_model(program, integer=True))
+        solver = _pywraplp().Solver.CreateSolver("SCIP")
+        if complaint := solver.LoadModelFromProto(model):
+            raise SolverError(f"OR-Tools refused the program: {complaint}")
+        solver.SetSolverSpecificParametersAsString(_SCIP_SETTINGS)
+        if seconds is not None and seconds < _ENDLESS_SECONDS:
+            # In milliseconds, of which 0 would mean no limit.
+            solver.SetTimeLimit(max(1, math.ceil(1000 * seconds)))
+        status = run_interruptibly(solver.Solve, solver.InterruptSolve)
+        if status == solver.INFEASIBLE:
+            return Solution("infeasible")
+        if status != solver.OPTIMAL and seconds is None:
+            raise SolverError(f"OR-Tools failed, with status {status}")
+        if status not in (solver.OPTIMAL, solver.FEASIBLE):
+            return Solution("stopped")
+        values = np.array([variable.solution_value() for variable in solver.variables()])
+        return Solution("optimal" if status == solver.OPTIMAL else "stopped", values)
 
 
-def _run(program: Program, seconds: float | None, *, integer: bool) -> Solution:
-    helper, size = _helper(), len(program.objective)
-    model = helper.ModelBuilderHelper()
+def _model(program: Program, *, integer: bool) -> Any:
+    model, size = _helper().ModelBuilderHelper(), len(program.objective)
     model.fill_model_from_sparse_data(
         np.zeros(size),
         np.full(size, 1.0 if integer else np.inf),
@@ -48,17 +90,4 @@ def _run(program: Program, seconds: float | None, *, integer: bool) -> Solution:
     model.set_maximize(True)
     for column in range(size if integer else 0):
         model.set_var_integrality(column, True)
-    solver = helper.ModelSolverHelper("scip" if integer else "glop")
-    solver.set_solver_specific_parameters(_SCIP_SETTINGS if integer else _GLOP_SETTINGS)
-    if seconds is not None:
-        solver.set_time_limit_in_seconds(seconds)
-    solver.solve(model)
-    status = solver.status()
-    if status == helper.SolveStatus.OPTIMAL:
-        duals = None if integer else solver.dual_values()
-        return Solution("optimal", solver.variable_values(), duals)
-    if status == helper.SolveStatus.INFEASIBLE:
-        return Solution("infeasible")
-    if seconds is None and integer:
-        raise SolverError(f"OR-Tools failed: {status.name} {solver.status_string()}".strip())
-    return Solution("stopped", solver.variable_values() if solver.has_solution() else None)
+    return model

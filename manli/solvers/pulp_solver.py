@@ -1,9 +1,16 @@
 """PuLP, versions 3 and 4: CBC or any other solver that it finds, and LP files."""
 
+import math
+import os
+import subprocess
 import sys
+import tempfile
 import threading
+import time
+import traceback
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,8 +18,15 @@ import numpy as np
 
 from manli.core.program import Program, Solution, Status
 from manli.errors import ResourceError, SolverError, unknown_name
+from manli.solvers.interrupting import run_interruptibly
 
 _IMPORTING = threading.Lock()
+_GLPK_MOST_SECONDS = 2_000_000
+_TRUSTED_SHARE = {"optimal": 1.0, "infeasible": 0.5, "stopped": 0.0}
+"""How much of the time limit may have passed for a verdict to count as a proof.
+
+Out of time, GLPK's best so far comes as optimal, and CBC may say infeasible, even a little early.
+"""
 
 
 def _import_pulp(*, with_highs: bool = False) -> Any:
@@ -50,6 +64,10 @@ class PulpSolver:
         known["CBC"] = known.get("PULP_CBC_CMD", "COIN_CMD")
         if self.name.upper() not in known:
             raise unknown_name("PuLP solver", self.name, ["CBC", *pulp.listSolvers()])
+        if seconds == math.inf:
+            seconds = None
+        elif seconds is not None and "GLPK" in self.name.upper():
+            seconds = max(1, math.ceil(min(seconds, _GLPK_MOST_SECONDS)))  # Only whole ones.
         settings = {"msg": False, "timeLimit": seconds}
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             try:
@@ -63,10 +81,13 @@ class PulpSolver:
         pulp = _import_pulp()
         # Minimising, since solvers disagree about the sign of a maximum's duals.
         model, variables, rows = _model(pulp, program, integer=integer, sign=-1)
+        start = time.monotonic()
         try:
-            status, has_values = _outcome(pulp, model, model.solve(backend))
+            status, has_values = _outcome(pulp, model, _solve(model, backend))
         except (pulp.PulpError, pulp.PulpSolverError, OSError) as error:
             raise SolverError(f"the PuLP solver {self.name} failed: {error}") from error
+        if seconds is not None and time.monotonic() - start >= _TRUSTED_SHARE[status] * seconds:
+            status = "stopped"
         if status == "stopped" and integer and seconds is None:
             raise SolverError(f"the PuLP solver {self.name} stopped without an answer")
         if not has_values:
@@ -74,6 +95,35 @@ class PulpSolver:
         values = np.array([variable.varValue or 0.0 for variable in variables])
         prices = [] if integer or status != "optimal" else [row.pi for row in rows]
         return Solution(status, values, None if None in prices or not prices else -np.array(prices))
+
+
+def _solve(model: Any, backend: Any) -> Any:
+    """Solve so that an interruption is answered, and leaves no process or file behind."""
+    if not hasattr(backend, "tmpDir"):  # A library, and not a program.
+        return run_interruptibly(lambda: model.solve(backend), None)
+    with _folder_without_spaces() as backend.tmpDir:
+        try:
+            return model.solve(backend)
+        except BaseException as error:
+            # PuLP lets the program run on, and has it only in a local variable.
+            for frame, _ in traceback.walk_tb(error.__traceback__):
+                for value in frame.f_locals.values():
+                    if isinstance(value, subprocess.Popen):
+                        value.kill()
+                        value.wait()
+            raise
+
+
+@contextmanager
+def _folder_without_spaces() -> Iterator[str]:
+    """A temporary folder for a solver's files. PuLP splits its command line at white space."""
+    parent = next(
+        folder
+        for folder in (tempfile.gettempdir(), "/tmp", os.curdir)
+        if len(folder.split()) == 1 and (folder == os.curdir or os.access(folder, os.W_OK))
+    )
+    with tempfile.TemporaryDirectory(prefix="manli-", dir=parent) as absolute:
+        yield os.path.join(parent, os.path.basename(absolute))
 
 
 def _outcome(pulp: Any, model: Any, result: Any) -> tuple[Status, bool]:

@@ -1,0 +1,44 @@
+"""Answering Ctrl-C while a solver runs.
+
+Python handles a signal only in the main thread, and only between its own instructions. So compiled
+code runs in another thread, while the main one waits.
+"""
+
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+_POLL_SECONDS = 0.05
+_SECONDS_TO_STOP = 0.5
+"""A solver that has not stopped by then is left to finish alone, or to end with the process."""
+
+
+def run_interruptibly(work: Callable[[], Result], stop: Callable[[], object] | None) -> Result:
+    """Return ``work()``. If a signal's handler raises meanwhile, `stop` asks the work to end."""
+    if threading.current_thread() is not threading.main_thread():
+        return work()
+    outcome: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    try:
+        threading.Thread(target=run, name="manli-solver", daemon=True).start()
+        # An endless wait would miss a signal that the system gave to another thread.
+        while not wait([outcome], _POLL_SECONDS).done:
+            pass
+    except BaseException:
+        deadline = time.monotonic() + _SECONDS_TO_STOP
+        # More than once, since a solver forgets a request that comes before it has begun.
+        while stop and not outcome.done() and time.monotonic() < deadline:
+            stop()
+            wait([outcome], _POLL_SECONDS)
+        raise
+    return outcome.result()

@@ -1,0 +1,98 @@
+"""Every back end that is installed, run into its time limit and interrupted."""
+
+import os
+import signal
+import tempfile
+import threading
+import time
+from dataclasses import replace
+
+import numpy as np
+import psutil
+import pytest
+from hard_program import hard_program
+from scipy.sparse import csr_matrix
+
+from manli.errors import ResourceError
+from manli.solvers import Program
+from manli.solvers.ortools_solver import OrToolsSolver
+from manli.solvers.pulp_solver import PulpSolver
+
+posix = pytest.mark.skipif(os.name != "posix", reason="sends signals")
+
+# Any two of three exclude each other, so the relaxation is fractional.
+TRIANGLE = Program(
+    np.array([2.0, 3.0, 2.0]), csr_matrix(1 - np.eye(3)), np.full(3, -np.inf), np.ones(3)
+)
+
+
+@pytest.fixture(params=["ortools", "CBC", "COIN_CMD", "GLPK_CMD", "HiGHS_CMD", "SCIP_CMD"])
+def solver(request):
+    try:
+        return OrToolsSolver() if request.param == "ortools" else PulpSolver(request.param)
+    except ResourceError:
+        pytest.skip(f"{request.param} is not installed")
+
+
+@pytest.fixture
+def scratch(tmp_path, monkeypatch):
+    """The working folder, which is also the one for temporary files."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    monkeypatch.setattr(tempfile, "tempdir", None)
+    return tmp_path
+
+
+@pytest.mark.parametrize("seconds", [None, 59.5, float("inf")])
+def test_with_time_enough_the_verdict_is_proved(solver, seconds, scratch):
+    found = solver.solve(TRIANGLE, seconds)
+    assert (found.status, found.values.round().tolist()) == ("optimal", [0, 1, 0])
+    assert solver.solve(replace(TRIANGLE, lower=np.ones(3)), seconds).status == "infeasible"
+    assert not list(scratch.iterdir())
+
+
+@pytest.mark.parametrize("seconds", [1e-5, 0.002, 0.3])
+def test_out_of_time_nothing_is_proved(solver, seconds):
+    program = hard_program()
+    found = solver.solve(program, seconds)
+    assert found.status == "stopped"
+    if found.values is not None:
+        assert np.allclose(program.matrix @ found.values.round(), program.upper)
+
+
+def test_the_temporary_folder_may_have_a_space(solver, scratch, monkeypatch):
+    (scratch / "my files").mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch / "my files"))
+    assert solver.solve(TRIANGLE, None).status == "optimal"
+
+
+def signal_soon(number):
+    timer = threading.Timer(0.5, os.kill, (os.getpid(), number))
+    timer.start()
+    return timer
+
+
+@pytest.fixture
+def ctrl_c():
+    """A test run started in the background ignores it."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def solver_threads():
+    return [thread for thread in threading.enumerate() if thread.name == "manli-solver"]
+
+
+@posix
+def test_an_interrupted_solver_stops_and_leaves_nothing(solver, scratch, ctrl_c):
+    solver.solve(TRIANGLE, None)
+    children, start = set(psutil.Process().children()), time.monotonic()
+    with pytest.raises(KeyboardInterrupt):
+        signal_soon(signal.SIGINT)
+        solver.solve(hard_program(), 60)
+    for thread in solver_threads():
+        thread.join()
+    assert time.monotonic() - start < 60, "only the time limit stopped it"
+    assert set(psutil.Process().children()) <= children
+    assert not list(scratch.iterdir())
