@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from common import argument_parser, report
 from nltk.stem import PorterStemmer
-from rte_corpora import RTE_TEST, Example, read_examples, without_overlap
+from rte_corpora import RTE_TEST, LabelledPair, read_examples, without_overlap
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sklearn.linear_model import LogisticRegression
@@ -40,7 +40,7 @@ def overlap_baseline() -> Pipeline:
     return Pipeline([*steps, ("search", search)])
 
 
-def splits(data: Path) -> Iterator[tuple[str, list[Example], list[Example]]]:
+def splits(data: Path) -> Iterator[tuple[str, list[LabelledPair], list[LabelledPair]]]:
     others = [path for path in sorted((data / "rte").glob("*.xml")) if path.name != RTE_TEST]
     training = [example for path in others for example in read_examples(path)]
     yield "RTE2", training, read_examples(data / "rte" / RTE_TEST)

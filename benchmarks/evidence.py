@@ -12,7 +12,7 @@ from typing import Any
 
 from alterations import alterations, names_in
 from common import argument_parser, print_table, save_json, spread
-from rte_corpora import RTE_TEST, Example, read_examples
+from rte_corpora import RTE_TEST, LabelledPair, read_examples
 
 from manli import Aligner
 from manli.rte import Evidence, Quote, find_evidence
@@ -42,7 +42,7 @@ def article_around(premise: str, premises: Sequence[str], random: Random) -> tup
 
 
 def trial(
-    aligner: Aligner, examples: Sequence[Example], count: int | None, in_article: bool
+    aligner: Aligner, examples: Sequence[LabelledPair], count: int | None, in_article: bool
 ) -> tuple[list[dict[str, Any]], dict[str, Any]]:
     """Rows for the altered hypotheses by kind, and one for the unaltered."""
     premises = list(dict.fromkeys(example.premise for example in examples))

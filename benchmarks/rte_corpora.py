@@ -10,24 +10,24 @@ RTE_TEST = "rte2_test.xml"
 _LABELS = {"TRUE": "YES", "FALSE": "NO"}
 
 
-class Example(NamedTuple):
+class LabelledPair(NamedTuple):
     premise: str
     hypothesis: str
     label: str
 
 
-def read_examples(path: Path) -> list[Example]:
+def read_examples(path: Path) -> list[LabelledPair]:
     return [
-        Example(str(record.source), str(record.target), _LABELS.get(label, label))
+        LabelledPair(str(record.source), str(record.target), _LABELS.get(label, label))
         for record in read_records(path)
         for label in [str(record.label)]
     ]
 
 
-def without_overlap(training: list[Example], test: list[Example]) -> list[Example]:
+def without_overlap(training: list[LabelledPair], test: list[LabelledPair]) -> list[LabelledPair]:
     """Drop the test's pairs, whatever their case, punctuation and order."""
 
-    def key(example: Example) -> frozenset[str]:
+    def key(example: LabelledPair) -> frozenset[str]:
         return frozenset(re.sub(r"\W", "", text.lower()) for text in example[:2])
 
     taken = set(map(key, test))

@@ -31,6 +31,7 @@ _TYPOGRAPHY = [
         ),
         (r"\ (?=[.,;:!?)%](?:\ |$)|n't\b|'s\b)|(?<=[($£€])\ ", ""),
         (r"(?<![\d.,]\d{3}\.)(?<=\d\.)\ (?=\d)|(?<=\d,)\ (?=\d00\b)", ""),
+        (r"(?<=\d)\ ?(?:--|–)\ ?(?=\d)", "-"),
         (r"^\ +|\ +$", ""),
     )
 ]
@@ -39,7 +40,8 @@ _UNMARKED_NEGATION = re.compile(rf"\b(?:{_AUXILIARIES}|ca|wo)n(t)\b(?<!his wont)
 _THE_SOURCE = (
     r"(?:(?:the|these|this)\ )?(?:information\ (?:\w+\ )?in\ (?:the\ )?)?"
     r"(?:(?:given|provided|above|supplied|three|news)\ )?"
-    rf"(?:{_SOURCE}\ {_NUMBERS}|passages?|(?<=\ )(?:article|text|context|sources?|documents?)(?!\ \d))"
+    rf"(?:{_SOURCE}\ {_NUMBERS}|passages?"
+    r"|(?<=\ )(?:article|text|context|sources?|documents?)(?!\ \d))"
     r"(?:\ (?:provided|given|above))?"
 )
 _THE_ANSWER = r"(?:summary|answers?|response|overview|recap|synopsis|rundown|points|takeaways)"

@@ -4,30 +4,15 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import Literal, NamedTuple
 
-from manli.rte.comparison import Comparison
+from manli.documents.sentences import word_set
+from manli.rte.correspondence import Correspondence
 from manli.rte.quantities import Quantity
-from manli.rte.reading import DENIALS, Reading, run_around
+from manli.rte.statement import DENIALS, Statement, run_around
 from manli.text import Span
 
 Kind = Literal["negation", "antonym", "number", "name", "role"]
 
-_SYMMETRIC = frozenset(
-    [
-        "meet",
-        "marry",
-        "wed",
-        "divorce",
-        "date",
-        "join",
-        "match",
-        "equal",
-        "resemble",
-        "border",
-        "face",
-        "play",
-        "fight",
-    ]
-)
+SYMMETRIC = word_set("meet marry wed divorce date join match equal resemble border face play fight")
 _NEAR = 3
 
 
@@ -39,7 +24,7 @@ class Clash(NamedTuple):
     hypothesis: Span
 
 
-def find_clashes(pair: Comparison) -> list[Clash]:
+def find_clashes(pair: Correspondence) -> list[Clash]:
     """In the order of the hypothesis. No word of it is blamed twice."""
     found: list[Clash] = []
     blamed: set[int] = set()
@@ -56,7 +41,7 @@ def _around(tokens: Iterable[int]) -> Span:
     return ordered[0], ordered[-1] + 1
 
 
-def _numbers(pair: Comparison) -> Iterator[Clash]:
+def _numbers(pair: Correspondence) -> Iterator[Clash]:
     claims, facts = pair.hypothesis.quantities, pair.premise.quantities
     for claim in claims:
         fits = {fact: _number_fit(pair, fact, claim) for fact in facts}
@@ -76,7 +61,7 @@ def _numbers(pair: Comparison) -> Iterator[Clash]:
         yield Clash("number", rival.span, claim.span)
 
 
-def _number_fit(pair: Comparison, fact: Quantity, claim: Quantity) -> int:
+def _number_fit(pair: Correspondence, fact: Quantity, claim: Quantity) -> int:
     """How surely two numbers count the same thing, whatever their values."""
     if fact.unit != claim.unit and {fact.unit, claim.unit} != {"", "year"}:
         return 0
@@ -89,20 +74,20 @@ def _number_fit(pair: Comparison, fact: Quantity, claim: Quantity) -> int:
     return shared + same_noun + (linked and not claim.allows(fact)) + bool(claim.unit)
 
 
-def _counted(reading: Reading, quantity: Quantity) -> list[int]:
+def _counted(statement: Statement, quantity: Quantity) -> list[int]:
     """What a number counts, and what is said of that: the two content words above it."""
     tokens = range(*quantity.span)
-    above = min((reading.text.ancestors(token) for token in tokens), key=len)
-    return [k for k in above if k in reading.content and k not in reading.numerals][:2]
+    above = min((statement.text.ancestors(token) for token in tokens), key=len)
+    return [k for k in above if k in statement.content and k not in statement.numerals][:2]
 
 
-def _roles(pair: Comparison) -> Iterator[Clash]:
+def _roles(pair: Correspondence) -> Iterator[Clash]:
     """Two arguments that have changed places."""
     premise, hypothesis = pair.premise, pair.hypothesis
     for j, claimed in enumerate(hypothesis.roles):
         for i in pair.partners[j]:
             stated = premise.roles[i]
-            if not pair.alike(i, j) or hypothesis.lemmas[j] in _SYMMETRIC:
+            if not pair.alike(i, j) or hypothesis.lemmas[j] in SYMMETRIC:
                 continue
             for one, other in combinations(sorted(claimed.keys() & stated.keys() - {"attr"}), 2):
                 swaps = [(stated[one], claimed[other]), (stated[other], claimed[one])]
@@ -119,13 +104,13 @@ def _roles(pair: Comparison) -> Iterator[Clash]:
                         )
 
 
-def _overlap(pair: Comparison, i: int, j: int) -> int:
+def _overlap(pair: Correspondence, i: int, j: int) -> int:
     theirs = pair.premise.mention(i)
     same = pair.tables["same_lemma"]
     return sum(bool(same[theirs, k].any()) for k in pair.hypothesis.mention(j))
 
 
-def _names(pair: Comparison) -> Iterator[Clash]:
+def _names(pair: Correspondence) -> Iterator[Clash]:
     """A name that stands where the premise has another."""
     premise, hypothesis = pair.premise, pair.hypothesis
     strange = {j for j in hypothesis.names if not any(pair.alike(i, j) for i in premise.content)}
@@ -138,7 +123,7 @@ def _names(pair: Comparison) -> Iterator[Clash]:
     yield from _misplaced_names(pair)
 
 
-def _same_place(pair: Comparison, i: int, j: int) -> bool:
+def _same_place(pair: Correspondence, i: int, j: int) -> bool:
     premise, hypothesis = pair.premise, pair.hypothesis
     if premise.text.relations[i] == hypothesis.text.relations[j] and all(
         0 <= i + step < len(premise.text)
@@ -161,7 +146,7 @@ def _same_place(pair: Comparison, i: int, j: int) -> bool:
     )
 
 
-def _misplaced_names(pair: Comparison) -> Iterator[Clash]:
+def _misplaced_names(pair: Correspondence) -> Iterator[Clash]:
     """A name from elsewhere in the premise, in a role that the premise gives to another."""
     premise, hypothesis = pair.premise, pair.hypothesis
     for b in hypothesis.content:
@@ -178,14 +163,14 @@ def _misplaced_names(pair: Comparison) -> Iterator[Clash]:
                 )
 
 
-def _antonyms(pair: Comparison) -> Iterator[Clash]:
+def _antonyms(pair: Correspondence) -> Iterator[Clash]:
     premise, hypothesis = pair.premise, pair.hypothesis
     for i, j in opposites(pair):
         if (i in premise.negated) == (j in hypothesis.negated) and not _converse(pair, i, j):
             yield Clash("antonym", (i, i + 1), (j, j + 1))
 
 
-def opposites(pair: Comparison) -> Iterator[tuple[int, int]]:
+def opposites(pair: Correspondence) -> Iterator[tuple[int, int]]:
     """Antonyms said of the same thing. Aligners often leave these unlinked."""
     for j in pair.hypothesis.content:
         if any(pair.tables["same_lemma"][i, j] for i in pair.linked[j]):
@@ -197,7 +182,7 @@ def opposites(pair: Comparison) -> Iterator[tuple[int, int]]:
                 yield i, j
 
 
-def _converse(pair: Comparison, i: int, j: int) -> bool:
+def _converse(pair: Correspondence, i: int, j: int) -> bool:
     """ "Ann sold it to Bob" agrees with "Bob bought it from Ann"."""
     stated, claimed = pair.premise.roles[i], pair.hypothesis.roles[j]
     return any(
@@ -208,7 +193,7 @@ def _converse(pair: Comparison, i: int, j: int) -> bool:
     )
 
 
-def _negations(pair: Comparison) -> Iterator[Clash]:
+def _negations(pair: Correspondence) -> Iterator[Clash]:
     """A word that only one of the texts denies."""
     premise, hypothesis = pair.premise, pair.hypothesis
     links = [(i, j) for j, tokens in enumerate(pair.partners) for i in tokens]

@@ -6,11 +6,11 @@ from itertools import groupby
 
 from manli.alignment import Alignment
 from manli.parsing.parser import Side
-from manli.rte.comparison import Comparison
 from manli.rte.conflicts import Kind, find_clashes
+from manli.rte.correspondence import Correspondence
 from manli.rte.inputs import AlignerChoice, aligner_of, sides_of
-from manli.rte.reading import Reading
 from manli.rte.sentences import Index, join_sentences, split_sentences
+from manli.rte.statement import Statement
 from manli.rte.support import displaced_names, supporting_tokens
 from manli.text import Span, Text
 
@@ -103,7 +103,7 @@ def find_evidence(
     sentences = split_sentences(premise, loaded.parser)
     index, claims = Index(sentences), []
     for sentence in split_sentences(hypothesis, loaded.parser):
-        chosen = [sentences[k] for k in sorted(index.sentences_for(Reading(sentence)))]
+        chosen = [sentences[k] for k in sorted(index.sentences_for(Statement(sentence)))]
         if chosen:
             claims.append(_claim(loaded.align(join_sentences(chosen), sentence), chosen))
         else:
@@ -119,7 +119,7 @@ def _quote(text: Text, span: Span | None = None) -> Quote:
 
 
 def _claim(alignment: Alignment, sentences: Sequence[Text]) -> Claim:
-    pair, premise, hypothesis = Comparison(alignment), alignment.source, alignment.target
+    pair, premise, hypothesis = Correspondence(alignment), alignment.source, alignment.target
     homes = [quote for sentence in sentences for quote in [_quote(sentence)] * len(sentence)]
     clashes = find_clashes(pair)
     conflicts = [

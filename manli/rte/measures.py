@@ -6,9 +6,10 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import get_args
 
 from manli.alignment import Alignment
-from manli.rte.comparison import Comparison
+from manli.documents.sentences import word_set
 from manli.rte.conflicts import Kind, find_clashes, opposites
-from manli.rte.reading import FARTHEST, Reading
+from manli.rte.correspondence import Correspondence
+from manli.rte.statement import FARTHEST, Statement
 from manli.rte.support import displacements, supporting_tokens
 from manli.text import ROOT, Text
 
@@ -22,41 +23,15 @@ _CLASSES = {
     "prepositions": ("ADP",),
 }
 _SUBSTITUTIONS = ("synonym", "hypernym", "hyponym", "derivation", "antonym", "similarity")
-_HEDGES = frozenset(
-    [
-        "may",
-        "might",
-        "could",
-        "would",
-        "should",
-        "if",
-        "whether",
-        "perhaps",
-        "possibly",
-        "possible",
-        "allegedly",
-        "allege",
-        "claim",
-        "accuse",
-        "suspect",
-        "plan",
-        "hope",
-        "want",
-        "try",
-        "seek",
-        "propose",
-        "expect",
-        "intend",
-        "consider",
-        "threaten",
-        "urge",
-    ]
+_HEDGES = word_set(
+    "may might could would should if whether perhaps possibly possible allegedly allege claim "
+    "accuse suspect plan hope want try seek propose expect intend consider threaten urge"
 )
 
 
 def measure(alignment: Alignment) -> dict[str, float]:
     """The same names in the same order for every pair, even an empty one."""
-    pair = Comparison(alignment)
+    pair = Correspondence(alignment)
     backed = {j: tokens for j, tokens in supporting_tokens(pair).items() if tokens}
     groups = (_overall, _coverage, _substitutions, _mismatches, _structure)
     return {name: float(value) for group in groups for name, value in group(pair, backed)}
@@ -67,7 +42,7 @@ def _mean(values: Iterable[float], default: float = 1.0) -> float:
     return sum(found) / len(found) if found else default
 
 
-def _overall(pair: Comparison, backed: dict[int, list[int]]) -> Measures:
+def _overall(pair: Correspondence, backed: dict[int, list[int]]) -> Measures:
     alignment, content = pair.alignment, pair.hypothesis.content
     size = max(len(alignment.target), 1)
     yield "score_per_token", alignment.score / size
@@ -83,7 +58,7 @@ def _overall(pair: Comparison, backed: dict[int, list[int]]) -> Measures:
     yield "weakest_best_link", min((best[j] for j in content), default=1)
 
 
-def _coverage(pair: Comparison, backed: dict[int, list[int]]) -> Measures:
+def _coverage(pair: Correspondence, backed: dict[int, list[int]]) -> Measures:
     hypothesis, premise = pair.hypothesis, pair.premise
     linked = {j for j, tokens in enumerate(pair.linked) if tokens}
     covered = linked.difference(hypothesis.content).union(backed)
@@ -104,19 +79,21 @@ def _coverage(pair: Comparison, backed: dict[int, list[int]]) -> Measures:
     yield "hypothesis_name_share", len(hypothesis.names) / max(len(hypothesis.content), 1)
 
 
-def _word_classes(reading: Reading) -> dict[str, Collection[int]]:
-    classes = reading.text.classes
-    plain = [k for k in range(len(classes)) if k not in reading.names and k not in reading.numerals]
+def _word_classes(statement: Statement) -> dict[str, Collection[int]]:
+    classes = statement.text.classes
+    plain = [
+        k for k in range(len(classes)) if k not in statement.names and k not in statement.numerals
+    ]
     return {
         "tokens": range(len(classes)),
-        "content": reading.content,
-        "names": reading.names,
-        "numbers": reading.numerals,
+        "content": statement.content,
+        "names": statement.names,
+        "numbers": statement.numerals,
         **{name: [k for k in plain if classes[k] in kinds] for name, kinds in _CLASSES.items()},
     }
 
 
-def _substitutions(pair: Comparison, backed: dict[int, list[int]]) -> Measures:
+def _substitutions(pair: Correspondence, backed: dict[int, list[int]]) -> Measures:
     """How each hypothesis word that the premise lacks relates to the premise's spare words."""
     premise, hypothesis, tables = pair.premise, pair.hypothesis, pair.tables
     same = tables["same_lemma"]
@@ -146,7 +123,7 @@ def _substitutions(pair: Comparison, backed: dict[int, list[int]]) -> Measures:
     )
 
 
-def _mismatches(pair: Comparison, backed: dict[int, list[int]]) -> Measures:
+def _mismatches(pair: Correspondence, backed: dict[int, list[int]]) -> Measures:
     premise, hypothesis = pair.premise, pair.hypothesis
     kinds = Counter(clash.kind for clash in find_clashes(pair))
     for kind in get_args(Kind):
@@ -174,13 +151,13 @@ def _mismatches(pair: Comparison, backed: dict[int, list[int]]) -> Measures:
     yield "mismatch_argument", min(changed, 2)
 
 
-def _hedged(reading: Reading, token: int) -> bool:
-    text = reading.text
-    near = [*text.ancestors(token)[:2], *reading.dependents(token, "aux", "mark", "advmod")]
-    return any(reading.lemmas[k] in _HEDGES for k in near)
+def _hedged(statement: Statement, token: int) -> bool:
+    text = statement.text
+    near = [*text.ancestors(token)[:2], *statement.dependents(token, "aux", "mark", "advmod")]
+    return any(statement.lemmas[k] in _HEDGES for k in near)
 
 
-def _structure(pair: Comparison, backed: dict[int, list[int]]) -> Measures:
+def _structure(pair: Correspondence, backed: dict[int, list[int]]) -> Measures:
     """Whether words that belong together in the hypothesis do so in the premise."""
     premise, hypothesis = pair.premise, pair.hypothesis
     distances, edges = [], 0
@@ -207,9 +184,9 @@ def _depth(text: Text, token: int) -> int:
     return min(len(text.ancestors(token)), FARTHEST)
 
 
-def _distance(reading: Reading, first: int, second: int) -> int:
+def _distance(statement: Statement, first: int, second: int) -> int:
     """Steps between two tokens in the parse, counting only content words."""
-    up, down = ({k, *reading.text.ancestors(k)} for k in (first, second))
+    up, down = ({k, *statement.text.ancestors(k)} for k in (first, second))
     if up.isdisjoint(down):
         return FARTHEST
-    return min(len((up ^ down).intersection(reading.content)), FARTHEST)
+    return min(len((up ^ down).intersection(statement.content)), FARTHEST)

@@ -18,7 +18,7 @@ _HEDGES = {
         "close to",
     ),
 }  # fmt: skip
-_HEDGE_OF = {phrase: hedge for hedge, phrases in _HEDGES.items() for phrase in phrases}
+HEDGE_OF = {phrase: hedge for hedge, phrases in _HEDGES.items() for phrase in phrases}
 _CURRENCIES = frozenset({"$", "us$", "£", "€", "¥", "dollar", "dollars", "euro", "euros"})
 _SHORT_SCALES = SCALES | {"m": 1e6, "bn": 1e9}
 _TIME_OR_CODE = re.compile(r"\d[\d:/.,-]*s?")
@@ -58,7 +58,7 @@ def quantities(text: Text, forms: Sequence[str]) -> list[Quantity]:
             continue
         value: float | str
         if (first := number_value(form)) is not None:
-            value, end = _spelled_out(forms, start, first)
+            value, end = spelled_out(forms, start, first)
         elif _TIME_OR_CODE.fullmatch(form):
             value, end = form, start + 1
         else:
@@ -67,7 +67,7 @@ def quantities(text: Text, forms: Sequence[str]) -> list[Quantity]:
     return found
 
 
-def _spelled_out(forms: Sequence[str], start: int, value: float) -> tuple[float, int]:
+def spelled_out(forms: Sequence[str], start: int, value: float) -> tuple[float, int]:
     """The value and the end of a number of several words, such as "two hundred and five"."""
     total, end = 0.0, start + 1
     while end < len(forms):
@@ -99,4 +99,4 @@ def _hedge(forms: Sequence[str], start: int) -> str:
     if start and forms[start - 1] in _CURRENCIES:
         start -= 1
     phrases = (" ".join(forms[max(start - size, 0) : start]) for size in (3, 2, 1))
-    return next((_HEDGE_OF[phrase] for phrase in phrases if phrase in _HEDGE_OF), "")
+    return next((HEDGE_OF[phrase] for phrase in phrases if phrase in HEDGE_OF), "")

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from manli.parsing import Parser
 from manli.parsing.parser import Side
-from manli.rte.reading import Reading, kinship
+from manli.rte.statement import Statement, kinship
 from manli.text import ROOT, Span, Text
 
 # A blank line or a list item ends a sentence, even one without a full stop.
@@ -75,19 +75,19 @@ class Index:
     """
 
     def __init__(self, sentences: Sequence[Text]) -> None:
-        self._readings = [Reading(sentence) for sentence in sentences]
+        self._statements = [Statement(sentence) for sentence in sentences]
         self._places: dict[str, list[tuple[int, int]]] = defaultdict(list)
-        for number, reading in enumerate(self._readings):
-            for token in reading.content:
-                for key in {reading.lemmas[token], reading.forms[token]}:
+        for number, statement in enumerate(self._statements):
+            for token in statement.content:
+                for key in {statement.lemmas[token], statement.forms[token]}:
                     self._places[key].append((number, token))
 
-    def sentences_for(self, claim: Reading) -> list[int]:
+    def sentences_for(self, claim: Statement) -> list[int]:
         """Sentence numbers, the closest first. Each later one adds words that were lacking."""
         gains, fits = self._matches(claim)
         if not gains:
             # The aligner may still see a paraphrase, if there are few places to look.
-            count = len(self._readings)
+            count = len(self._statements)
             return list(range(count)) if count <= _MOST_SENTENCES else []
         chosen = [max(sorted(gains), key=lambda number: fits[number])]
         covered = dict(gains[chosen[0]])
@@ -109,7 +109,7 @@ class Index:
                 covered[token] = max(value, covered.get(token, 0))
         return chosen
 
-    def _matches(self, claim: Reading) -> tuple[dict[int, dict[int, float]], dict[int, float]]:
+    def _matches(self, claim: Statement) -> tuple[dict[int, dict[int, float]], dict[int, float]]:
         """Per sentence: the worth of each claim token that it holds, and its fit as a whole."""
         gains: dict[int, dict[int, float]] = defaultdict(dict)
         found: dict[int, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
@@ -126,7 +126,7 @@ class Index:
                 found[number][token].add(place)
         fits = {}
         for number, gain in gains.items():
-            heads, places = self._readings[number].text.heads, found[number]
+            heads, places = self._statements[number].text.heads, found[number]
             phrases = sum(
                 any(
                     heads[place] in places.get(claim.text.heads[token], ())
@@ -137,7 +137,7 @@ class Index:
             fits[number] = sum(gain.values()) + _PHRASE_BONUS * phrases
         return gains, fits
 
-    def _relatives(self, claim: Reading, token: int) -> Iterator[tuple[str, float]]:
+    def _relatives(self, claim: Statement, token: int) -> Iterator[tuple[str, float]]:
         lemma, form = claim.lemmas[token], claim.forms[token]
         for key in self._places:
             if key in (lemma, form):

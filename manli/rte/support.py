@@ -2,15 +2,15 @@
 
 import math
 
-from manli.rte.comparison import Comparison
-from manli.rte.reading import run_around
+from manli.rte.correspondence import Correspondence
+from manli.rte.statement import run_around
 from manli.text import Span
 
 _TRUSTED = 0.5
 _FAR = 0.55
 
 
-def supporting_tokens(pair: Comparison) -> dict[int, list[int]]:
+def supporting_tokens(pair: Correspondence) -> dict[int, list[int]]:
     """For each hypothesis token that asserts something: the premise tokens that back it."""
     premise, hypothesis = pair.premise, pair.hypothesis
     found = {j: _for_word(pair, j) for j in hypothesis.content}
@@ -30,7 +30,7 @@ def supporting_tokens(pair: Comparison) -> dict[int, list[int]]:
     return found
 
 
-def _for_word(pair: Comparison, j: int) -> list[int]:
+def _for_word(pair: Correspondence, j: int) -> list[int]:
     partners = pair.partners[j]
     if alike := [i for i in partners if pair.alike(i, j)]:
         return alike
@@ -39,12 +39,12 @@ def _for_word(pair: Comparison, j: int) -> list[int]:
     return partners if pair.confidence[j] >= _TRUSTED else []
 
 
-def displaced_names(pair: Comparison) -> list[int]:
+def displaced_names(pair: Correspondence) -> list[int]:
     """The tokens of names that the premise mentions only in another connection."""
     return [j for span, gap in displacements(pair).items() if gap > _FAR for j in range(*span)]
 
 
-def displacements(pair: Comparison) -> dict[Span, float]:
+def displacements(pair: Correspondence) -> dict[Span, float]:
     """For each name that both texts have: how much better a spare name of the premise fits.
 
     A name fits where the premise's parse has it near the words that the hypothesis has near it.

@@ -4,79 +4,23 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from itertools import product
 
+from manli.documents.sentences import word_set
 from manli.features.wordnet import wordnet
 from manli.features.words import Words, number_value
 from manli.rte.quantities import Quantity, quantities
 from manli.text import ROOT, Span, Text
 
-NEGATORS = frozenset(
-    [
-        "not",
-        "never",
-        "no",
-        "neither",
-        "nor",
-        "none",
-        "nobody",
-        "nothing",
-        "nowhere",
-        "without",
-        "cannot",
-        "hardly",
-        "scarcely",
-    ]
+NEGATORS = word_set(
+    "not never no neither nor none nobody nothing nowhere without cannot hardly scarcely"
 )
-DENIALS = frozenset(
-    [
-        "deny",
-        "refuse",
-        "fail",
-        "reject",
-        "unable",
-        "prevent",
-        "lack",
-        "avoid",
-        "false",
-        "untrue",
-        "impossible",
-        "unlikely",
-    ]
+DENIALS = word_set(
+    "deny refuse fail reject unable prevent lack avoid false untrue impossible unlikely"
 )
 FARTHEST = 8
-_TITLES = frozenset(
-    [
-        "mr",
-        "mrs",
-        "ms",
-        "miss",
-        "dr",
-        "sir",
-        "lord",
-        "lady",
-        "prof",
-        "professor",
-        "president",
-        "minister",
-        "chancellor",
-        "secretary",
-        "king",
-        "queen",
-        "prince",
-        "princess",
-        "pope",
-        "senator",
-        "sen",
-        "governor",
-        "gov",
-        "mayor",
-        "judge",
-        "general",
-        "gen",
-        "chairman",
-        "ceo",
-        "chief",
-        "director",
-    ]
+_TITLES = word_set(
+    "mr mrs ms miss dr sir lord lady prof professor president minister chancellor secretary king "
+    "queen prince princess pope senator sen governor gov mayor judge general gen chairman ceo "
+    "chief director"
 )
 _EMPTY_WORDS = frozenset({"be", "have", "do", "also", "there"})
 _NAME_PARTS = frozenset({"compound", "flat", "nmod", "amod", "appos", "conj"})
@@ -103,7 +47,7 @@ def run_around(token: int, members: set[int]) -> Span:
     return start, end
 
 
-class Reading:
+class Statement:
     def __init__(self, text: Text) -> None:
         words = Words(text)
         self.text, self.forms, self.lemmas = text, words.forms, words.lemmas

@@ -5,18 +5,18 @@ from functools import cached_property
 from manli.alignment import Alignment
 from manli.core.candidates import Pair
 from manli.features.lexical import lexical_tables
-from manli.rte.reading import Reading
+from manli.rte.statement import Statement
 from manli.text import ROOT
 
 _LIKE = 0.5
 
 
-class Comparison:
+class Correspondence:
     """Throughout, `i` is a token of the premise and `j` a token of the hypothesis."""
 
     def __init__(self, alignment: Alignment) -> None:
         self.alignment = alignment
-        self.premise, self.hypothesis = Reading(alignment.source), Reading(alignment.target)
+        self.premise, self.hypothesis = Statement(alignment.source), Statement(alignment.target)
         self.tables = lexical_tables(Pair(alignment.source, alignment.target))
         self.linked: list[list[int]] = [[] for _ in alignment.target.tokens]
         """For each hypothesis token, the premise tokens that the aligner links it to."""
