@@ -1,6 +1,7 @@
 """Running a command so that every foreseen end is one line and an exit status."""
 
 import argparse
+import atexit
 import os
 import re
 import signal
@@ -50,6 +51,7 @@ def run_command(name: str, arguments: Sequence[str] | None = None) -> int:
     program = f"manli-{name}"
     # The process is ours, so spaCy may skip its slow import of torch.
     os.environ.setdefault("MANLI_HIDE_TORCH", "1")
+    console.prepare_stdout()
     try:
         with _terminable():
             module = import_module(f"manli.cli.{COMMANDS[name][0]}")
@@ -64,6 +66,10 @@ def run_command(name: str, arguments: Sequence[str] | None = None) -> int:
         return int(end.code or 0)
     except KeyboardInterrupt as stop:
         number = stop.args[0] if isinstance(stop, _Terminated) else signal.SIGINT
+        solvers = sys.modules.get("manli.solvers.interrupting")
+        if solvers and solvers.is_solver_running():
+            # Python's orderly exit would pull the solver's library from under it, and crash.
+            atexit.register(os._exit, _SIGNALLED + number)
         return _report(program, "interrupted", stop, _SIGNALLED + number)
     except BrokenPipeError as error:
         return _report(program, "the output was closed", error, _SIGNALLED + _SIGPIPE)

@@ -12,6 +12,7 @@ from typing import TypeVar
 
 Result = TypeVar("Result")
 
+_THREAD_NAME = "manli-solver"
 _POLL_SECONDS = 0.05
 _SECONDS_TO_STOP = 0.5
 """A solver that has not stopped by then is left to finish alone, or to end with the process."""
@@ -30,7 +31,7 @@ def run_interruptibly(work: Callable[[], Result], stop: Callable[[], object] | N
             outcome.set_exception(error)
 
     try:
-        threading.Thread(target=run, name="manli-solver", daemon=True).start()
+        threading.Thread(target=run, name=_THREAD_NAME, daemon=True).start()
         # An endless wait would miss a signal that the system gave to another thread.
         while not wait([outcome], _POLL_SECONDS).done:
             pass
@@ -42,3 +43,8 @@ def run_interruptibly(work: Callable[[], Result], stop: Callable[[], object] | N
             wait([outcome], _POLL_SECONDS)
         raise
     return outcome.result()
+
+
+def is_solver_running() -> bool:
+    """After an interruption: whether a solver was left to finish alone."""
+    return any(thread.name == _THREAD_NAME for thread in threading.enumerate())

@@ -9,7 +9,7 @@ import threading
 import time
 import traceback
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -84,8 +84,10 @@ class PulpSolver:
         start = time.monotonic()
         try:
             status, has_values = _outcome(pulp, model, _solve(model, backend))
-        except (pulp.PulpError, pulp.PulpSolverError, OSError) as error:
-            raise SolverError(f"the PuLP solver {self.name} failed: {error}") from error
+        except Exception as error:  # PuLP also trips over the log of a solver that was cut short.
+            if seconds is None or time.monotonic() - start < seconds:
+                raise SolverError(f"the PuLP solver {self.name} failed: {error}") from error
+            return Solution("stopped")
         if seconds is not None and time.monotonic() - start >= _TRUSTED_SHARE[status] * seconds:
             status = "stopped"
         if status == "stopped" and integer and seconds is None:
@@ -100,7 +102,7 @@ class PulpSolver:
 def _solve(model: Any, backend: Any) -> Any:
     """Solve so that an interruption is answered, and leaves no process or file behind."""
     if not hasattr(backend, "tmpDir"):  # A library, and not a program.
-        return run_interruptibly(lambda: model.solve(backend), None)
+        return run_interruptibly(lambda: model.solve(backend), _stopper(backend))
     with _folder_without_spaces() as backend.tmpDir:
         try:
             return model.solve(backend)
@@ -112,6 +114,26 @@ def _solve(model: Any, backend: Any) -> Any:
                         value.kill()
                         value.wait()
             raise
+
+
+def _stopper(backend: Any) -> Callable[[], None] | None:
+    """Of the solvers that are libraries, we know how to stop HiGHS: it asks now and then."""
+    if backend.name != "HiGHS":
+        return None
+    import highspy
+
+    occasions = highspy.cb.HighsCallbackType
+    stopped = threading.Event()
+
+    def answer(occasion: int, message: str, state: Any, reply: Any, data: None) -> None:
+        reply.user_interrupt = stopped.is_set()
+
+    backend.callbackTuple = answer, None
+    backend.callbacksToActivate = [
+        occasions.kCallbackMipInterrupt,
+        occasions.kCallbackSimplexInterrupt,
+    ]
+    return stopped.set
 
 
 @contextmanager
