@@ -91,7 +91,7 @@ indexed = lru_cache(maxsize=4)(Source)
 
 
 def evidence_for(claim: str, source: Source) -> str:
-    return " ".join(source.sentence(number).string for number in source.retrieve(claim))
+    return " ".join(source.sentence(number).string for number in source.retrieve(claim).sentences)
 
 
 def _examples_of(item: LabelledText) -> Iterator[dict[str, Any]]:

@@ -1,8 +1,8 @@
 """Rules that find where a hypothesis says something other than its premise."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from manli.documents.sentences import word_set
 from manli.rte.correspondence import Correspondence
@@ -10,7 +10,8 @@ from manli.rte.quantities import Quantity
 from manli.rte.statement import DENIALS, Statement, run_around
 from manli.text import Span
 
-Kind = Literal["negation", "antonym", "number", "name", "role"]
+COUNTED_KINDS = ("negation", "antonym", "number", "name", "role")
+"""The kinds that this module's rules give, each of which is a column of AlignmentFeatures."""
 
 SYMMETRIC = word_set("meet marry wed divorce date join match equal resemble border face play fight")
 _NEAR = 3
@@ -19,16 +20,19 @@ _NEAR = 3
 class Clash(NamedTuple):
     """A conflict, in tokens."""
 
-    kind: Kind
+    kind: str
     premise: Span
     hypothesis: Span
 
 
-def find_clashes(pair: Correspondence) -> list[Clash]:
+Rule = Callable[[Correspondence], Iterator[Clash]]
+
+
+def find_clashes(pair: Correspondence, rules: Iterable[Rule]) -> list[Clash]:
     """In the order of the hypothesis. No word of it is blamed twice."""
     found: list[Clash] = []
     blamed: set[int] = set()
-    for rule in (_numbers, _roles, _names, _antonyms, _negations):
+    for rule in rules:
         for clash in rule(pair):
             if blamed.isdisjoint(range(*clash.hypothesis)):
                 blamed.update(range(*clash.hypothesis))
@@ -220,3 +224,8 @@ def _negations(pair: Correspondence) -> Iterator[Clash]:
 
 def _denial(word: int, denied: int) -> Span:
     return _around([word, denied] if abs(word - denied) <= _NEAR else [word])
+
+
+WORD_RULES = (_roles, _names, _antonyms, _negations)
+COUNTED_RULES = (_numbers, *WORD_RULES)
+"""Fitted classifiers count on what these find, so newer rules stand beside them."""

@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from manli.alignment import Alignment
 from manli.errors import InputError
+from manli.rte.correspondence import Correspondence
 from manli.rte.inputs import AlignerChoice, aligner_of, items_of, sides_of
 from manli.rte.measures import measure
 from manli.text import Text
@@ -22,7 +23,7 @@ from manli.text import Text
 @cache
 def _column_names() -> tuple[str, ...]:
     nothing = Text("", (), (), (), (), (), (), ())
-    return tuple(measure(Alignment(nothing, nothing, (), 0.0, True)))
+    return tuple(measure(Correspondence(Alignment(nothing, nothing, (), 0.0, True))))
 
 
 class AlignmentFeatures(TransformerMixin, BaseEstimator):
@@ -41,7 +42,7 @@ class AlignmentFeatures(TransformerMixin, BaseEstimator):
     def transform(self, X: Any) -> np.ndarray:
         pairs = (sides_of(item, f"pair {number}") for number, item in enumerate(items_of(X)))
         with closing(aligner_of(self.aligner).align_many(pairs, jobs=self.n_jobs or 1)) as aligned:
-            rows = [list(measure(alignment).values()) for alignment in aligned]
+            rows = [list(measure(Correspondence(alignment)).values()) for alignment in aligned]
         return np.array(rows, dtype=float).reshape(-1, len(_column_names()))
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:

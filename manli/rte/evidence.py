@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from manli.alignment import Alignment
-from manli.parsing.parser import Side
-from manli.rte.conflicts import Kind, find_clashes
+from manli.parsing import TextLike
+from manli.rte.conflicts import COUNTED_RULES, find_clashes
 from manli.rte.correspondence import Correspondence
 from manli.rte.inputs import AlignerChoice, aligner_of, sides_of
 from manli.rte.sentences import Index, join_sentences, split_sentences
@@ -38,7 +38,7 @@ class Support:
 class Conflict:
     """A span of the hypothesis, what the premise says instead, and in which sentence."""
 
-    kind: Kind
+    kind: str
     hypothesis: Quote
     premise: Quote
     sentence: Quote
@@ -90,7 +90,7 @@ class Evidence:
 
 
 def find_evidence(
-    premise: Side, hypothesis: Side = None, *, aligner: AlignerChoice = "precise"
+    premise: TextLike, hypothesis: TextLike = None, *, aligner: AlignerChoice = "precise"
 ) -> Evidence:
     """Check each sentence of the hypothesis against the sentences of the premise closest to it.
 
@@ -121,7 +121,7 @@ def _quote(text: Text, span: Span | None = None) -> Quote:
 def _claim(alignment: Alignment, sentences: Sequence[Text]) -> Claim:
     pair, premise, hypothesis = Correspondence(alignment), alignment.source, alignment.target
     homes = [quote for sentence in sentences for quote in [_quote(sentence)] * len(sentence)]
-    clashes = find_clashes(pair)
+    clashes = find_clashes(pair, COUNTED_RULES)
     conflicts = [
         Conflict(kind, _quote(hypothesis, claimed), _quote(premise, stated), homes[stated[0]])
         for kind, stated, claimed in clashes

@@ -7,7 +7,7 @@ from typing import Any
 
 from manli.aligner import Aligner
 from manli.errors import InputError
-from manli.parsing.parser import Side
+from manli.parsing import TextLike
 
 AlignerChoice = Aligner | str | os.PathLike[str]
 
@@ -32,7 +32,7 @@ def items_of(pairs: Any) -> Iterator[Any]:
     return iter(pairs)
 
 
-def sides_of(item: Any, place: str) -> tuple[Side, Side]:
+def sides_of(item: Any, place: str) -> tuple[TextLike, TextLike]:
     if hasattr(item, "text") and hasattr(item, "hyp"):
         return item.text, item.hyp
     found = type(item).__name__

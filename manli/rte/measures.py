@@ -3,11 +3,9 @@
 import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from typing import get_args
 
-from manli.alignment import Alignment
 from manli.documents.sentences import word_set
-from manli.rte.conflicts import Kind, find_clashes, opposites
+from manli.rte.conflicts import COUNTED_KINDS, COUNTED_RULES, find_clashes, opposites
 from manli.rte.correspondence import Correspondence
 from manli.rte.statement import FARTHEST, Statement
 from manli.rte.support import displacements, supporting_tokens
@@ -29,9 +27,8 @@ _HEDGES = word_set(
 )
 
 
-def measure(alignment: Alignment) -> dict[str, float]:
+def measure(pair: Correspondence) -> dict[str, float]:
     """The same names in the same order for every pair, even an empty one."""
-    pair = Correspondence(alignment)
     backed = {j: tokens for j, tokens in supporting_tokens(pair).items() if tokens}
     groups = (_overall, _coverage, _substitutions, _mismatches, _structure)
     return {name: float(value) for group in groups for name, value in group(pair, backed)}
@@ -125,8 +122,8 @@ def _substitutions(pair: Correspondence, backed: dict[int, list[int]]) -> Measur
 
 def _mismatches(pair: Correspondence, backed: dict[int, list[int]]) -> Measures:
     premise, hypothesis = pair.premise, pair.hypothesis
-    kinds = Counter(clash.kind for clash in find_clashes(pair))
-    for kind in get_args(Kind):
+    kinds = Counter(clash.kind for clash in find_clashes(pair, COUNTED_RULES))
+    for kind in COUNTED_KINDS:
         yield f"mismatch_{kind}", min(kinds[kind], 2)
     yield "name_displacement", max(displacements(pair).values(), default=0)
     yield "opposites", any(opposites(pair))

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from manli.documents.sentences import sentence_spans, word_set
 from manli.features.words import normal_form, number_value
@@ -58,6 +59,15 @@ def _terms(words: Sequence[str]) -> set[str]:
     return {*pairs, *words} - FUNCTION_WORDS
 
 
+class Retrieved(NamedTuple):
+    """Numbers of sentences, in the source's order."""
+
+    sentences: list[int]
+    """All that a claim is judged by."""
+    matching: list[int]
+    """Those among them that were chosen for the claim's own words."""
+
+
 class Source:
     """A premise of any length, cut into sentences and indexed."""
 
@@ -90,12 +100,16 @@ class Source:
         """The sentences that have a stem, or two stems in a row with a space between them."""
         return self._holders.get(term, ())
 
-    def retrieve(self, claim: str) -> list[int]:
-        """The numbers of the sentences to judge a claim by, in the source's order."""
-        chosen = self._distinct if self._size <= _USUAL_EVIDENCE else self._closest(claim)
-        return [number for number in sorted(chosen) if self.sentence(number).string]
+    @property
+    def is_short(self) -> bool:
+        """Whether every claim is judged by all of it."""
+        return self._size <= _USUAL_EVIDENCE
 
-    def _closest(self, claim: str) -> list[int]:
+    def retrieve(self, claim: str) -> Retrieved:
+        found = (self._distinct, self._distinct) if self.is_short else self._closest(claim)
+        return Retrieved(*([k for k in sorted(part) if self.sentence(k).string] for part in found))
+
+    def _closest(self, claim: str) -> tuple[list[int], list[int]]:
         terms = _terms(stems(claim))
         worth = {term: self._worth(term) for term in sorted(terms) if term in self._holders}
         fits: Counter[int] = Counter()
@@ -103,7 +117,8 @@ class Source:
             for number in self._holders[term]:
                 fits[number] += value  # type: ignore[assignment]
         shortlist = heapq.nsmallest(_SHORTLIST, fits, key=lambda number: (-fits[number], number))
-        chosen = self._cover(shortlist, worth, fits)
+        matching = self._cover(shortlist, worth, fits)
+        chosen = list(matching)
         if chosen and chosen[0] and _POINTING_BACK.intersection(self._opening(chosen[0])):
             self._extend(chosen, [chosen[0] - 1], _MOST_EVIDENCE)
         if not chosen or any(" " not in term for term in terms - worth.keys()):
@@ -112,7 +127,7 @@ class Source:
             beside = [k for k in (best + 1, best - 1) if 0 <= k < len(self.spans)]
             others = [*shortlist[:3], *beside, *shortlist[3:], *self._distinct[:4]]
             self._extend(chosen, others, _USUAL_EVIDENCE)
-        return chosen or self._distinct[:1]
+        return chosen or self._distinct[:1], matching
 
     def _opening(self, number: int) -> list[str]:
         return _WORD.findall(self.sentence(number).string.lower())[:4]

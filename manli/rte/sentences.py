@@ -6,8 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from manli.parsing import Parser
-from manli.parsing.parser import Side
+from manli.parsing import Parser, TextLike
 from manli.rte.statement import Statement, kinship
 from manli.text import ROOT, Span, Text
 
@@ -18,7 +17,7 @@ _MOST_SENTENCES = 4
 _PHRASE_BONUS = 0.5
 
 
-def split_sentences(side: Side, parser: Parser) -> list[Text]:
+def split_sentences(side: TextLike, parser: Parser) -> list[Text]:
     """The sentences of a text of any length. Their offsets index the whole string."""
     if isinstance(side, str):
         blocks = list(_blocks(side, parser.limits.max_tokens))

@@ -48,6 +48,8 @@ def run_around(token: int, members: set[int]) -> Span:
 
 
 class Statement:
+    """A parsed text, with its content words, names, numbers and negations picked out."""
+
     def __init__(self, text: Text) -> None:
         words = Words(text)
         self.text, self.forms, self.lemmas = text, words.forms, words.lemmas
@@ -93,6 +95,9 @@ class Statement:
         if form == "no":  # Not "No. 1" or "no fewer than".
             return not (after[:1].isdigit() or after in (".", "-", "less", "fewer"))
         return self.forms[max(token - 2, 0) : token] != ["whether", "or"]
+
+    def sentence_around(self, token: int) -> Span:
+        return self.text.subtrees[[token, *self.text.ancestors(token)][-1]]
 
     def is_title(self, token: int) -> bool:
         return self.forms[token] in _TITLES
