@@ -180,10 +180,10 @@ def _load(args: argparse.Namespace) -> Any:
 def _write_html(rows: Iterable[Row], stream: TextIO, links: LinkKind) -> None:
     from manli import report
 
-    def shown(row: Row) -> report.Row:
+    def shown(row: Row) -> report.ShownPair:
         if not isinstance(row, Result):
-            return report.Row(row.id, error=str(row))
-        return report.Row(
+            return report.ShownPair(row.id, error=str(row))
+        return report.ShownPair(
             row.id,
             row.alignment,
             gold=None if row.given.sure is None else row.given.links(links),

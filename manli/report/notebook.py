@@ -1,20 +1,26 @@
 """One alignment for a notebook, where scripts may not run: styles alone light the phrases."""
 
-from manli.alignment import Alignment, Edit
-from manli.report.markup import asset, escape, legend, texts
+from manli.alignment import Alignment
+from manli.report.alignment_texts import ShownEdit, legend, shown_edits, texts
+from manli.report.markup import asset, escape
+from manli.report.reasons import main_reasons
+from manli.text import Span, Text
 
 
 def notebook_html(alignment: Alignment) -> str:
     """An HTML fragment whose styles apply to nothing outside it."""
 
-    def attributes(edit: Edit) -> str:
+    def attributes(shown: ShownEdit) -> str:
+        edit = shown.edit
         if edit.source is None or edit.target is None:
             return ""
-        source, target = alignment.source.phrase(edit.source), alignment.target.phrase(edit.target)
-        lines = [f"{edit.type}: {source} → {target}", f"score {edit.score:.2f}"]
+        source = _phrase(alignment.source, edit.source_parts)
+        target = _phrase(alignment.target, edit.target_parts)
+        facts = [*shown.notes, f"score {edit.score:.2f}"]
         if edit.confidence is not None:
-            lines[-1] += f", confidence {edit.confidence:.0%}"
-        lines += [f"{value:+.2f} {name}" for name, value in edit.reasons[:8]]
+            facts.append(f"confidence {edit.confidence:.0%}")
+        lines = [f"{edit.type}: {source} → {target}", ", ".join(facts)]
+        lines += [f"{part:+.2f} {topic}" for topic, part in main_reasons(edit.reasons)]
         title = escape("\n".join(lines))
         return f' tabindex="0" title="{title}"'
 
@@ -27,6 +33,10 @@ def notebook_html(alignment: Alignment) -> str:
     proof = "" if alignment.optimal else ", not proved optimal"
     return (
         f'<div class="manli"><style>{asset("texts.css")}{lights}</style>'
-        f"{texts(alignment, attributes, {})}"
+        f"{texts(alignment, shown_edits(alignment), attributes, {})}"
         f'<div class="legend">{legend()}<span>score {alignment.score:.2f}{proof}</span></div></div>'
     )
+
+
+def _phrase(text: Text, parts: tuple[Span, ...]) -> str:
+    return " … ".join(map(text.phrase, parts))

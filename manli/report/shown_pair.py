@@ -1,22 +1,20 @@
 """What the page shows about one pair, and how its links compare with the gold."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple
 
 from manli.alignment import Alignment, Link
 from manli.errors import InputError
 
-
-class Absence(Protocol):
-    """A link that was not made. Its ``str`` says why."""
-
-    @property
-    def link(self) -> Link: ...
+if TYPE_CHECKING:
+    from manli.decoders.why_not import Absence
 
 
 @dataclass(frozen=True)
-class Row:
+class ShownPair:
     """One pair on the page: its alignment, or the error for which it was skipped."""
 
     id: str
@@ -30,7 +28,7 @@ class Row:
     absences: Sequence[Absence] = ()
 
 
-class Comparison(NamedTuple):
+class GradedLinks(NamedTuple):
     right: list[Link]
     missed: list[Link]
     wrong: list[Link]
@@ -45,18 +43,18 @@ class Comparison(NamedTuple):
         return right / (right + self.errors) if self.errors else 1.0
 
 
-def compare(row: Row) -> Comparison | None:
-    """None when the row has no gold links. A skipped pair misses all of them."""
-    if row.gold is None:
+def grade_links(pair: ShownPair) -> GradedLinks | None:
+    """None when the pair has no gold links. A skipped pair misses all of them."""
+    if pair.gold is None:
         return None
-    gold, found = set(row.gold), set()
-    allowed = gold.union(row.possible or ())
-    if row.alignment is not None:
-        found = set(row.alignment.links)
-        n, m = len(row.alignment.source), len(row.alignment.target)
+    gold, found = set(pair.gold), set()
+    allowed = gold.union(pair.possible or ())
+    if pair.alignment is not None:
+        found = set(pair.alignment.links)
+        n, m = len(pair.alignment.source), len(pair.alignment.target)
         for i, j in allowed:
             if not (0 <= i < n and 0 <= j < m):
                 raise InputError(
-                    f"pair {row.id!r}: the gold link {i}-{j} is outside its {n} by {m} tokens"
+                    f"pair {pair.id!r}: the gold link {i}-{j} is outside its {n} by {m} tokens"
                 )
-    return Comparison(sorted(found & gold), sorted(gold - found), sorted(found - allowed))
+    return GradedLinks(sorted(found & gold), sorted(gold - found), sorted(found - allowed))

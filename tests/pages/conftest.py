@@ -1,0 +1,53 @@
+import os
+import shutil
+from functools import cache
+
+import pytest
+
+
+@pytest.fixture(scope="package")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    program = os.environ.get("MANLI_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+    if not program:
+        pytest.skip("needs Chromium on PATH, or MANLI_CHROMIUM")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        yield browser
+        browser.close()
+
+
+@pytest.fixture(scope="package")
+def tab_with(browser):
+    """One tab for each set of the browser's options, since opening a tab is most of a test."""
+    return cache(lambda **options: browser.new_page(**options))
+
+
+@pytest.fixture
+def show(tab_with, tmp_path):
+    """Opens HTML, and afterwards checks that it logged nothing and asked for nothing else."""
+    path, problems, listening = tmp_path / "page.html", [], set()
+    listeners = {
+        "request": lambda sent: sent.url == path.as_uri() or problems.append(sent.url),
+        "console": lambda message: problems.append(message.text),
+        "pageerror": lambda error: problems.append(error.message),
+    }
+
+    def show(html, size=(1200, 700), scheme="light", **options):
+        path.write_text(html, encoding="utf-8")
+        page = tab_with(**options)
+        if page not in listening:
+            listening.add(page)
+            for event, listener in listeners.items():
+                page.on(event, listener)
+        page.set_viewport_size({"width": size[0], "height": size[1]})
+        page.emulate_media(color_scheme=scheme)
+        page.mouse.move(0, 0)
+        page.goto(path.as_uri())
+        return page
+
+    yield show
+    for page in listening:
+        for event, listener in listeners.items():
+            page.remove_listener(event, listener)
+    assert problems == []
