@@ -9,12 +9,13 @@ from manli.limits import Limits
 
 if TYPE_CHECKING:
     from manli.aligner import Aligner
+    from manli.differences import diff
 
 __version__ = "0.1.0"
-__all__ = ["Aligner", "Alignment", "Edit", "Limits", "ManliError"]
+__all__ = ["Aligner", "Alignment", "Edit", "Limits", "ManliError", "diff"]
 
 # Imported on demand, so that `--help` loads no numerical library.
-_HOMES = {"Aligner": "manli.aligner"}
+_HOMES = {"Aligner": "manli.aligner", "diff": "manli.differences"}
 
 
 def __getattr__(name: str) -> Any:

@@ -6,6 +6,7 @@ from manli.cli.running import run_command
 
 convert = partial(run_command, "convert")
 decode = partial(run_command, "decode")
+diff = partial(run_command, "diff")
 evaluate = partial(run_command, "eval")
 fetch = partial(run_command, "fetch")
 train = partial(run_command, "train")

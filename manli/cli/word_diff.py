@@ -1,0 +1,84 @@
+"""Two documents' differences for a terminal, in the marks of ``git diff --word-diff``."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from typing import TextIO
+
+from manli.cli.console import is_coloured, printable
+from manli.documents.blocks import Block, Diff
+from manli.text import Span
+
+_MARKS = {
+    "kept": ("", ""),
+    "deleted": ("[-", "-]"),
+    "inserted": ("{+", "+}"),
+    "moved_from": ("[-", "-]"),
+    "moved_to": ("{+", "+}"),
+}
+# The colours of git, with those of its --color-moved.
+_COLOURS = {
+    "title": "1",
+    "place": "36",
+    "deleted": "31",
+    "inserted": "32",
+    "moved_from": "35",
+    "moved_to": "36",
+}
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+def write_word_diff(diff: Diff, stream: TextIO, old_name: str, new_name: str) -> None:
+    """Nothing is written for documents that do not differ."""
+    coloured = is_coloured(stream)
+
+    def painted(style: str, text: str) -> str:
+        text = printable(text)
+        return f"\x1b[{_COLOURS[style]}m{text}\x1b[0m" if coloured and style in _COLOURS else text
+
+    if not diff.differs:
+        return
+    old_lines, new_lines = _line_starts(diff.source), _line_starts(diff.target)
+    print(painted("title", f"--- {old_name}"), file=stream)
+    print(painted("title", f"+++ {new_name}"), file=stream)
+    for hunk in _hunks(diff.blocks):
+        places = _line("-", hunk[0].source, old_lines) + _line("+", hunk[0].target, new_lines)
+        print(painted("place", f"@@ {places}@@"), _label(hunk[0]), file=stream)
+        for number, block in enumerate(hunk):
+            if number:
+                stream.write("\n" if block.opens_paragraph else " ")
+            for kind, text in block.pieces:
+                stream.write(painted(kind, text.join(_MARKS[kind])))
+        stream.write("\n")
+    print(painted("title", diff.summary()), file=stream)
+
+
+def _hunks(blocks: Sequence[Block]) -> Iterator[list[Block]]:
+    """Sentences that were added, deleted or moved together come under one heading."""
+    old_rank = {span: k for k, span in enumerate(sorted(b.source for b in blocks if b.source))}
+    hunk: list[Block] = []
+    for block in blocks:
+        if hunk and not (
+            (block.status, block.moved) == (hunk[-1].status, hunk[-1].moved)
+            and not block.changes
+            and (not block.source or old_rank[block.source] == old_rank[hunk[-1].source] + 1)
+        ):
+            yield hunk
+            hunk = []
+        if block.differs:
+            hunk.append(block)
+    if hunk:
+        yield hunk
+
+
+def _label(block: Block) -> str:
+    words = ["moved"] * block.moved + [block.status] * (block.status != "same")
+    return " and ".join(words) + (f": {', '.join(block.reasons)}" if block.reasons else "")
+
+
+def _line_starts(text: str) -> list[int]:
+    return [0, *(end.end() for end in _LINE_END.finditer(text))]
+
+
+def _line(sign: str, sentences: Sequence[Span], line_starts: list[int]) -> str:
+    return f"{sign}{bisect_right(line_starts, sentences[0][0])} " if sentences else ""

@@ -1,0 +1,45 @@
+"""Reading a document in the format that its name shows."""
+
+import os
+from pathlib import Path
+
+from manli._util.files import uncompressed_name
+from manli.documents.document import Document
+from manli.errors import LimitError
+from manli.formats.inputs import read_text
+
+_BY_SUFFIX = {".md": "markdown", ".markdown": "markdown", ".docx": "docx"}
+_BYTES_PER_CHARACTER = 4
+_WORD_BYTES_PER_CHARACTER = 25
+
+
+def read_document(
+    path: str, input_format: str | None, encoding: str | None, max_chars: int
+) -> Document:
+    """`input_format` is text, markdown or docx. Any other name than these two's is plain text."""
+    input_format = input_format or _BY_SUFFIX.get(uncompressed_name(path).suffix.lower(), "text")
+    if input_format == "docx" and path != os.devnull:
+        from manli.documents.word import read_word
+
+        document = read_word(path, max_chars * _WORD_BYTES_PER_CHARACTER)
+        _check_length(len(document.text), path, max_chars)
+        return document
+    if Path(path).is_file():
+        _check_length(Path(path).stat().st_size // _BYTES_PER_CHARACTER, path, max_chars)
+    return document_of(read_text(path, encoding), input_format, path, max_chars)
+
+
+def document_of(text: str, input_format: str | None, name: str, max_chars: int) -> Document:
+    _check_length(len(text), name, max_chars)
+    if input_format != "markdown":
+        return Document.plain(text)
+    from manli.documents.markdown import read_markdown
+
+    return read_markdown(text)
+
+
+def _check_length(chars: int, name: str, max_chars: int) -> None:
+    if chars > max_chars:
+        raise LimitError(
+            f"{name}: past the limit of {max_chars:,} characters; split it or raise --max-chars"
+        )
