@@ -22,23 +22,19 @@ const nodesOf = (item) => (item ? [item, ...endsOf(item).flat()] : []);
 function light(pointed) {
   litItem = chosen ?? pointed;
   markOnly("lit", nodesOf(litItem));
-  markOnly("pointed", chosen ? nodesOf(pointed) : []);
-  const described = pointed ?? chosen;
-  statusLine.textContent = described?.dataset.edit ? describe(editOf(described)) : "";
+  markOnly("pointed", chosen && !nodesOf(chosen).includes(pointed) ? nodesOf(pointed) : []);
+  statusLine.textContent = litItem?.dataset.edit ? describe(editOf(litItem)) : "";
   resizes.disconnect();
   if (litItem) resizes.observe(litItem.closest("article"));
   drawThread();
 }
 
 function curve(from, to, frame, sideBySide) {
-  const middle = (box) => [box.left + box.width / 2 - frame.left, box.top + box.height / 2 - frame.top];
-  const [[x1, y1], [x2, y2]] = [middle(from), middle(to)];
-  if (sideBySide) {
-    const [left, right] = [from.right - frame.left, to.left - frame.left];
-    return `M${left} ${y1}C${right} ${y1} ${left} ${y2} ${right} ${y2}`;
-  }
-  const [top, bottom] = [from.bottom - frame.top, to.top - frame.top];
-  return `M${x1} ${top}C${x1} ${bottom} ${x2} ${top} ${x2} ${bottom}`;
+  const [x1, x2] = [from, to].map((box) => box.left + box.width / 2 - frame.left);
+  const [y1, y2] = [from.bottom - frame.top, (sideBySide ? to.bottom : to.top) - frame.top];
+  // Across, it hangs below the line: through the words it would seem to strike them out.
+  if (sideBySide) return `M${x1} ${y1}C${x1} ${y1 + 7} ${x2} ${y2 + 7} ${x2} ${y2}`;
+  return `M${x1} ${y1}C${x1} ${y2} ${x2} ${y1} ${x2} ${y2}`;
 }
 
 function drawThread() {
@@ -63,7 +59,10 @@ function choose(item) {
   document.getElementById("close").hidden = !chosen;
   if (chosen?.dataset.edit) bar.append(region("reasons", reasonsView(editOf(chosen))));
   light(item);
-  if (chosen) reveal(chosen);
+  if (!chosen) return;
+  const texts = chosen.closest("article").querySelector(".texts");
+  if (texts.offsetHeight < innerHeight / 2) reveal(texts);
+  reveal(chosen);
 }
 
 const region = (name, content) => html("div", { class: `view ${name}`, role: "region", "aria-label": name, tabindex: 0 }, content);

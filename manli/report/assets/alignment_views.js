@@ -29,12 +29,9 @@ function pairOf(card) {
 
 function describe(edit) {
   const phrases = SIDES.filter((side) => edit.nodes[side].length).map((side) => `“${clip(phraseOf(edit, side), 40)}”`);
-  return [`${edit.type} ${phrases.join(" → ")}`, ...edit.notes, ...figuresOf(edit)].join(" · ");
+  const confidence = edit.confidence === null ? [] : [`confidence ${percent(edit.confidence)}`];
+  return [`${edit.type} ${phrases.join(" → ")}`, ...edit.notes, ...confidence, `score ${signed(edit.score)}`].join(" · ");
 }
-
-const figuresOf = (edit) => [
-  ...(edit.confidence === null ? [] : [`confidence ${percent(edit.confidence)}`]), `score ${signed(edit.score)}`,
-];
 
 function barChart(parts, attributes) {
   const largest = Math.max(...parts.map(([, value]) => Math.abs(value)), 1e-9);
@@ -46,14 +43,11 @@ function barChart(parts, attributes) {
 }
 
 function reasonsView(edit) {
-  // On a narrow screen the status line has no room for these.
-  const figures = html("p", { class: "figures" }, [...edit.notes, ...figuresOf(edit)].join(" · "));
   if (!edit.features.length) {
-    return [figures, html("p", { class: "note" }, "Write the page with --explain to see the reasons for this score.")];
+    return html("p", { class: "note" }, "Write the page with --explain to see the reasons for this score.");
   }
   const features = barChart(edit.features, { "aria-label": "Each feature’s part of the score" });
   return [
-    figures,
     barChart(edit.topics, { class: "topics", "aria-label": "The main reasons for the score" }),
     html("details", {}, html("summary", {}, `All features (${edit.features.length})`), features),
   ];
