@@ -1,18 +1,17 @@
 """Alignments for people: the edits side by side, coloured on a terminal."""
 
-import os
 import shutil
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import zip_longest
-from typing import TextIO
+from typing import Any, TextIO
 
 from manli.alignment import Alignment, Edit
-from manli.cli.console import printable
+from manli.cli.console import is_coloured, printable
 from manli.formats.results import Result
-from manli.formats.rows import Row
+from manli.formats.rows import RecordOrError
 from manli.text import Span, Text
 
 _COLOURS = {"EQ": "32", "SUB": "33", "DEL": "31", "INS": "36", "title": "1", "note": "2"}
@@ -20,10 +19,9 @@ _MARGINS = 18
 _MOST_REASONS = 5
 
 
-def write_text(rows: Iterable[Row], stream: TextIO) -> None:
-    terminal = stream.isatty()
-    coloured = terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    columns = shutil.get_terminal_size().columns if terminal else 100
+def write_text(rows: Iterable[RecordOrError], stream: TextIO) -> None:
+    coloured = is_coloured(stream)
+    columns = shutil.get_terminal_size().columns if stream.isatty() else 100
     for number, row in enumerate(rows):
         lines = ["\n"] if number else []
         for style, text in _lines(row, max(columns, 40)):
@@ -31,7 +29,7 @@ def write_text(rows: Iterable[Row], stream: TextIO) -> None:
         stream.write("".join(lines))
 
 
-def _lines(row: Row, columns: int) -> Iterator[tuple[str, str]]:
+def _lines(row: RecordOrError, columns: int) -> Iterator[tuple[str, str]]:
     """Each line with the name of its style."""
     if not isinstance(row, Result):
         yield "title", printable(f"pair {row.id}  skipped: {row}")
@@ -42,14 +40,16 @@ def _lines(row: Row, columns: int) -> Iterator[tuple[str, str]]:
     yield "title", printable(f"pair {row.id}{label}  score {alignment.score:.2f}{proof}")
     edits = _merged(_in_reading_order(alignment))
     room = (columns - _MARGINS) // 2
-    sources = [_wrapped(alignment.source, edit.source, room) for edit in edits]
-    targets = [_wrapped(alignment.target, edit.target, room) for edit in edits]
+    sources = [_wrapped(alignment.source, edit.source_parts, room) for edit in edits]
+    targets = [_wrapped(alignment.target, edit.target_parts, room) for edit in edits]
     left, right = (
         max((_width(line) for lines in side for line in lines), default=0)
         for side in (sources, targets)
     )
     for edit, source, target in zip(edits, sources, targets, strict=True):
         name, sure = str(edit.type), "" if edit.confidence is None else f"{edit.confidence:4.0%}"
+        if edit.relation:
+            sure += f"  {edit.relation.replace('_', ' ')}"
         for a, b in zip_longest(source, target, fillvalue=""):
             yield edit.type, f"  {name:3}  {_padded(a, left)}  {_padded(b, right)}  {sure}".rstrip()
             name = sure = ""
@@ -79,7 +79,8 @@ def _merged(edits: list[Edit]) -> list[Edit]:
         side = {"DEL": "source", "INS": "target"}.get(edit.type)
         if last and side and getattr(last, side)[1] == getattr(edit, side)[0]:
             span = getattr(last, side)[0], getattr(edit, side)[1]
-            found[-1] = replace(last, source=span) if last.source else replace(last, target=span)
+            merged: dict[str, Any] = {side: span, f"{side}_parts": (span,)}
+            found[-1] = replace(last, **merged)
         else:
             found.append(edit)
     return found
@@ -100,10 +101,8 @@ def _note(text: str, columns: int, indent: int) -> Iterator[tuple[str, str]]:
         yield "note", line.replace("\xa0", " ")
 
 
-def _wrapped(text: Text, span: Span | None, room: int) -> list[str]:
-    if span is None:
-        return [""]
-    phrase = " ".join(text.phrase(span).split())
+def _wrapped(text: Text, parts: tuple[Span, ...], room: int) -> list[str]:
+    phrase = " ".join(" … ".join(map(text.phrase, parts)).split())
     # A token of invisible characters would look like a gap.
     shown = printable(phrase) if _width(phrase) else ascii(phrase)[1:-1]
     return textwrap.wrap(shown, room, break_on_hyphens=False) or [""]

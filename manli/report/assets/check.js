@@ -22,12 +22,13 @@ function whereabouts(claim, count) {
   return count > 1 ? `${name}: ${what} ${shownSentence + 1} of ${count}. Choose it again for the next.` : `${name}: its ${what} is lit in the source`;
 }
 
-// Choosing the same claim again goes on to its next sentence.
-function showEvidence(claim) {
+// Choosing the same claim again goes on to its next sentence, unless a sentence was clicked.
+function showEvidence(claim, clicked) {
   const card = claim.closest("article");
   const source = card.querySelector(".source .scroller");
   const { evidence, disputed, stops } = stopsOf(claim, source);
   shownSentence = claim === currentClaim && stops.length ? (shownSentence + 1) % stops.length : 0;
+  if (source.contains(clicked)) shownSentence = stops.findIndex((stop) => stop.dataset.sentence === clicked.dataset.sentence);
   currentClaim?.removeAttribute("aria-current");
   currentClaim = claim;
   claim.setAttribute("aria-current", "true");
@@ -39,11 +40,11 @@ function showEvidence(claim) {
   return stops[shownSentence];
 }
 
-function goToClaim(claim) {
+function goToClaim(claim, clicked = null) {
   if (!claim) return;
   reveal(claim);
   claim.focus({ preventScroll: true });
-  const evidence = showEvidence(claim);
+  const evidence = showEvidence(claim, clicked);
   if (evidence) reveal(evidence);
 }
 
@@ -53,7 +54,7 @@ document.addEventListener("click", ({ target }) => {
   if (!mark) return goToClaim(target.closest(".claim"));
   const numbers = mark.dataset.claims.split(" ");
   const cites = (claim) => numbers.includes(claim.dataset.claim);
-  goToClaim(neighbour(all(".claim", mark.closest("article")), currentClaim, 1, cites));
+  goToClaim(neighbour(all(".claim", mark.closest("article")), currentClaim, 1, cites), mark);
 });
 
 document.addEventListener("keydown", (event) => {
