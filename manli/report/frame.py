@@ -37,7 +37,7 @@ class Frame:
 <body class="manli">
 <header id="top">
 <h1>{escape(title)}</h1>
-<p id="summary">{" · ".join(facts)}</p>
+<p id="summary">{" · ".join(f"<span>{fact}</span>" for fact in facts)}</p>
 <div id="controls" class="scripted">{controls}</div>
 <div class="legend">{legend}</div>
 </header>

@@ -43,9 +43,8 @@ def checked(source, text, claims, name="1", passages=(), label=None):
             conflict = Conflict(kind, quote(text, new), quote(source, old), sentences[-1])
             claim.verdict, claim.conflicts = "contradiction", [conflict]
         built.append(claim)
-    verdict = min(
-        (claim.verdict for claim in built), key=lambda v: v == "entailment", default="entailment"
-    )
+    verdicts = [*(claim.verdict for claim in built), "entailment"]
+    verdict = min(verdicts, key=["contradiction", "neutral", "entailment"].index)
     support = min((claim.support for claim in built), default=1)
     evidence = SimpleNamespace(premise=source, hypothesis=text, passages=passages, claims=built)
     evidence.verdict, evidence.support = verdict, support

@@ -3,8 +3,8 @@ import re
 
 import pytest
 from hypothesis import given
-from manli.documents.blocks import Block, Diff, Piece
 
+from manli.documents.blocks import Block, Diff, Piece
 from manli.report import write_diff_page
 from pages.looking import (
     ANY_TEXT,

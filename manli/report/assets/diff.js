@@ -10,7 +10,7 @@ function goToStop(stop) {
   const entries = all(`nav a[href="#${stop.id}"]`);
   markOnly("current", [stop, ...all(`[data-continues="${stops.indexOf(stop) + 1}"]`), ...entries]);
   statusLine.textContent = `${stops.indexOf(stop) + 1} of ${stops.length}: ${stop.dataset.about}`;
-  if (entries[0]?.checkVisibility()) centreIn(document.querySelector("nav"), entries[0]);
+  if (!entries[0].closest("details:not([open])")) centreIn(document.querySelector("nav"), entries[0]);
   stop.tabIndex = -1;
   stop.focus({ preventScroll: true });
   reveal(stop, stop.offsetHeight < innerHeight / 2 ? "center" : "start");

@@ -13,9 +13,12 @@ function fill(node, attributes, children) {
 
 const html = (name, attributes, ...children) => fill(document.createElement(name), attributes, children);
 
-// Gives a class to these nodes and takes it from those that had it.
+// Gives a class to these nodes and takes it from those that had it. They are remembered, since
+// searching a large page for them would slow every move of the pointer.
+const marked = new Map();
 function markOnly(name, nodes) {
-  for (const node of all(`.${name}`)) node.classList.remove(name);
+  for (const node of marked.get(name) ?? []) node.classList.remove(name);
+  marked.set(name, nodes);
   for (const node of nodes) node.classList.add(name);
 }
 
