@@ -48,7 +48,7 @@ def summary(
 ) -> dict[str, float]:
     gaps = [mine.score - optimum.score for mine, optimum in zip(found, best, strict=True)]
     links = (
-        build_alignment(problem, decoding, [None] * len(decoding.chosen), None, None).links
+        build_alignment(problem, decoding).links
         for problem, decoding in zip(problems, found, strict=True)
     )
     return {
@@ -75,7 +75,7 @@ def main() -> None:
         for rival, (decoder, count) in rivals.items():
             records = spread(list(read_records(args.data / file)), count)
             pairs = [Pair(*aligner.parser.parse_many([r.source, r.target])) for r in records]
-            problems = [aligner._engine.score(pair).problem for pair in pairs]
+            problems = [aligner._score_one(pair).problem for pair in pairs]
             decoders = {DEFAULT: ExactDecoder(OrToolsSolver()), rival: decoder}
             seconds, results = timed(decoders, problems, args.repeats)
             for name in decoders:

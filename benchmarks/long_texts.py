@@ -26,7 +26,7 @@ from manli import Aligner, Alignment
 from manli.core.candidates import Candidates, Pair
 from manli.formats import Record, read_records
 from manli.model import SHIPPED
-from manli.pipeline import parts as pipeline
+from manli.pipeline import stages
 from manli.text import Tokens
 
 
@@ -59,7 +59,7 @@ def ms_a_pair(aligner: Aligner, records: Sequence[Record]) -> float:
 
 def candidates(aligner: Aligner, record: Record) -> Candidates:
     pair = Pair(*aligner.parser.parse_many([record.source, record.target]))
-    return aligner._engine.pipeline.candidates(pair)
+    return aligner._score_one(pair).problem.candidates
 
 
 def growth(records: Sequence[Record], repeats: int) -> list[dict[str, object]]:
@@ -79,10 +79,10 @@ def growth(records: Sequence[Record], repeats: int) -> list[dict[str, object]]:
 
 def narrowing(records: Sequence[Record]) -> list[dict[str, object]]:
     """Against the full grid, on pairs that are just long enough to be narrowed."""
-    long, rows, usual = groups(records, 12, 8), [], pipeline.FULL_GRID_TOKEN_PAIRS
+    long, rows, usual = groups(records, 12, 8), [], stages.FULL_GRID_TOKEN_PAIRS
     for model in ("classic", "precise"):
         aligner, found = Aligner.load(model), []
-        for pipeline.FULL_GRID_TOKEN_PAIRS in (10**9, usual):
+        for stages.FULL_GRID_TOKEN_PAIRS in (10**9, usual):
             found.append(list(aligner.align_many(long)))
         kept = [
             (candidates(aligner, record).find(_boxes(full)) >= 0).tolist()

@@ -24,11 +24,11 @@ from common import (
 
 from manli import Aligner
 from manli.core.candidates import Pair
-from manli.features.tables import token_tables
 from manli.formats import read_records
 from manli.model import SHIPPED
 from manli.parsing.loading import load_pipeline
 from manli.parsing.provision import fetch_parser
+from manli.pipeline.stages import compare_tokens, score_links
 
 _BATCH = 32
 _PAIR = "Ann passed away.", "Ann died."
@@ -36,7 +36,7 @@ _PAIR = "Ann passed away.", "Ann died."
 
 def by_stage(aligner: Aligner, pairs: Sequence[tuple[str, str]]) -> dict[str, float]:
     """Milliseconds a pair."""
-    engine, spent, last = aligner._engine, Counter(), time.perf_counter()
+    pipeline, spent, last = aligner._pipeline, Counter(), time.perf_counter()
 
     def lap(stage: str) -> None:
         nonlocal last
@@ -48,17 +48,16 @@ def by_stage(aligner: Aligner, pairs: Sequence[tuple[str, str]]) -> dict[str, fl
         texts = aligner.parser.parse_many(side for p in pairs[first : first + _BATCH] for side in p)
         lap("parse")
         batch = list(map(Pair, texts[::2], texts[1::2]))
-        for stage, compute in (
-            ("features and scores", token_tables),
-            ("link scorer", engine.pipeline.link_scores),
-            *(("pointer", proposer) for proposer in engine.pipeline.proposers),
-        ):
-            for pair in batch:
-                pair.once(compute)
-            lap(stage)
-        scored = list(map(engine.score, batch))
+        compare_tokens(batch)
         lap("features and scores")
-        list(map(engine.align, scored))
+        score_links(pipeline, batch)
+        lap("link scorer")
+        for proposer in pipeline.proposers:
+            list(map(proposer, batch))
+            lap("pointer")
+        scored = aligner._score(batch)
+        lap("features and scores")
+        list(map(aligner._align, scored))
         lap("decode and build")
     return {**spent, "all": spent.total()}
 

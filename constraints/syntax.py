@@ -1,7 +1,7 @@
 """The syntactic constraints of Thadani and McKeown (2011).
 
 A token is active, y = 1, when an EQ or SUB edit covers it. As each token lies in exactly one edit,
-y = 1 - gap, so these rows need only the DEL and INS candidates.
+y = 1 - indel, so these rows need only the DEL and INS candidates.
 """
 
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ def lineage(candidates: Candidates) -> Iterator[Row]:
 
 
 def _tagged(candidates: Candidates, tags: frozenset[str]) -> Iterator[tuple[str, Text, int, int]]:
-    """Each token with one of the tags: its name, its text, that text's first gap, and its place."""
+    """Each token with one of the tags: its name, its text, that text's first indel, and its place."""
     source, target = candidates.pair.source, candidates.pair.target
     for side, text, first in (("source", source, 0), ("target", target, len(source))):
         for token, tag in enumerate(text.tags):

@@ -7,12 +7,12 @@ import numpy as np
 
 from manli.core.candidates import Candidates
 from manli.core.columns import (
-    Block,
     ByLink,
     ByPhrase,
     ByPhrasePair,
     ByToken,
     Columns,
+    FeatureBlock,
     Grouped,
     Indicators,
     for_short_edits,
@@ -38,8 +38,8 @@ def _names(pattern: str, *choices: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(pattern.format(*choice) for choice in product(*choices))
 
 
-_GAP_KINDS = ("DEL", "INS")
-_GAP_NAMES = _names("{} {}", _GAP_KINDS, CLASSES) + _GAP_KINDS
+_INDEL_KINDS = ("DEL", "INS")
+_INDEL_NAMES = _names("{} {}", _INDEL_KINDS, CLASSES) + _INDEL_KINDS
 _WORD_NAMES = _names("word: {}", TABLE_NAMES)
 _GROUPED_NAMES = _names("{}: {}", _GROUPS, TABLE_NAMES)
 _PAIR_NAMES = (
@@ -67,18 +67,18 @@ _SIZE_PAIRS = Indicators(
 _PHRASE_NAMES = _names("{} phrase: {}", _SIDES, (*KINDS, "no constituent", "constituent"))
 
 
-def classic_features(candidates: Candidates) -> Iterable[Block]:
+def classic_features(candidates: Candidates) -> Iterable[FeatureBlock]:
     return for_short_edits(_blocks(candidates), candidates)
 
 
-def _blocks(candidates: Candidates) -> Iterator[Block]:
+def _blocks(candidates: Candidates) -> Iterator[FeatureBlock]:
     pair = candidates.pair
     source, target = pair.once(pair_words)
     n, m = pair.shape
     side = np.arange(n + m) >= n
     side_and_class = np.concatenate([source.classes, target.classes + len(CLASSES)])
-    gap_slots = np.array([side_and_class, side + 2 * len(CLASSES)])
-    yield Indicators(_GAP_NAMES, gap_slots, np.arange(n + m))
+    indel_slots = np.array([side_and_class, side + 2 * len(CLASSES)])
+    yield Indicators(_INDEL_NAMES, indel_slots, np.arange(n + m))
     if not n * m:
         return
     tables = pair.once(token_tables)
@@ -103,7 +103,7 @@ def _blocks(candidates: Candidates) -> Iterator[Block]:
     yield _whole_matches(candidates, tables[_TABLE["same_lemma"]] > 0)
 
 
-def _shape_blocks(candidates: Candidates, phrases: Phrases) -> Iterator[Block]:
+def _shape_blocks(candidates: Candidates, phrases: Phrases) -> Iterator[FeatureBlock]:
     side = np.arange(len(phrases.sizes)) >= phrases.split
     yield ByPhrasePair(_KIND_PAIRS, candidates, *phrases.sides(phrases.kinds), len(KINDS))
     sizes = np.minimum(phrases.sizes, len(_SIZES)) - 1

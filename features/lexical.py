@@ -8,7 +8,7 @@ import numpy as np
 from rapidfuzz.distance import Indel, Prefix
 from rapidfuzz.process import cdist
 
-from manli.core.candidates import Pair
+from manli.core.pair import Pair
 from manli.features.wordnet import Entry, Relations, touching, wordnet
 from manli.features.words import SCALES, Words, numbered, pair_words
 from manli.text import Span

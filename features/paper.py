@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from manli.core.candidates import Candidates
-from manli.core.columns import Block, Columns
+from manli.core.columns import Columns, FeatureBlock
 from manli.features.lexical import phrase_matches
 from manli.features.phrases import Phrases, equal_phrases
 from manli.features.tables import TABLE_NAMES, token_tables
@@ -21,11 +21,11 @@ _BOX_NAMES = (
 )  # fmt: skip
 
 
-def paper_features(candidates: Candidates) -> Iterator[Block]:
-    pair, gaps = candidates.pair, candidates.gaps
+def paper_features(candidates: Candidates) -> Iterator[FeatureBlock]:
+    pair, indels = candidates.pair, candidates.indels
     n, m = pair.shape
-    deleted = np.arange(gaps) < n
-    yield Columns(("DEL", "INS"), np.array([deleted, ~deleted], dtype=float), np.arange(gaps))
+    deleted = np.arange(indels) < n
+    yield Columns(("DEL", "INS"), np.array([deleted, ~deleted], dtype=float), np.arange(indels))
     if not n * m:
         return
     tables = dict(zip(TABLE_NAMES, pair.once(token_tables), strict=True))
@@ -41,17 +41,17 @@ def paper_features(candidates: Candidates) -> Iterator[Block]:
         similarity[candidates.find(np.array(list(multiwords)))] = list(multiwords.values())
     phrases = Phrases(candidates)
     loose = (~phrases.constituent & (phrases.sizes > 1)).astype(float)
-    sizes = candidates.phrase_sums(*phrases.sides(phrases.sizes))[gaps:]
-    equal = equal[gaps:-1]
+    sizes = candidates.phrase_sums(*phrases.sides(phrases.sizes))[indels:]
+    equal = equal[indels:-1]
     values = [
         equal,
         1 - equal,
         equal * (sizes / 2 - 1),
         (1 - equal) * (sizes / 2 - 1),
-        candidates.phrase_sums(*phrases.sides(loose))[gaps:],
-        similarity[gaps:-1],
+        candidates.phrase_sums(*phrases.sides(loose))[indels:],
+        similarity[indels:-1],
         candidates.pairwise(tables["distortion"], *phrases.places(phrases.starts)),
         candidates.pairwise(tables["left"], *phrases.places(phrases.starts)),
         candidates.pairwise(tables["right"], *phrases.places(phrases.ends - 1)),
     ]
-    yield Columns(_BOX_NAMES, np.array(values, np.float32), np.arange(gaps, len(candidates)))
+    yield Columns(_BOX_NAMES, np.array(values, np.float32), np.arange(indels, len(candidates)))

@@ -28,22 +28,24 @@ class Phrases:
         source, target = pair.once(pair_words)
         n = len(source)
         self.split = len(candidates.source_phrases)
-        spans = np.concatenate([candidates.source_phrases, candidates.target_phrases + n])
-        self.starts, self.ends = starts, ends = spans[:, 0], spans[:, 1]
-        self.sizes = sizes = ends - starts
+        tokens, sizes = candidates.phrase_tokens()
+        self.starts, self.ends, self.sizes = starts, ends, _ = tokens[0], tokens[-1] + 1, sizes
+        gapped = np.flatnonzero(ends - starts > sizes)
         self._target_start = n
 
         parents = np.array(
             [*pair.source.heads, *(h + n if h >= 0 else h for h in pair.target.heads)]
         )
-        tokens = np.minimum(starts + np.arange(sizes.max())[:, None], ends - 1)
         above = parents.take(tokens)
         tops = (above < starts) | (above >= ends)
+        if len(gapped):
+            tops[:, gapped] = (above[:, None, gapped] != tokens[:, gapped]).all(axis=1)
         self.heads = heads = (tokens * tops).max(axis=0)
         self.connected = ((tokens == heads) | ~tops).all(axis=0)
         subtrees = np.array([*pair.source.subtrees, *pair.target.subtrees])
         subtrees[n:] += n
-        self.constituent = (subtrees.take(heads, axis=0) == spans).all(axis=1)
+        self.constituent = (subtrees[heads, 0] == starts) & (subtrees[heads, 1] == ends)
+        self.constituent[gapped] = False
 
         classes = np.concatenate([source.classes, target.classes])
         function = np.concatenate([source.function, target.function])

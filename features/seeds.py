@@ -1,8 +1,11 @@
 """The narrower candidates for long input: phrases only around each token's likeliest link."""
 
+from math import comb
+
 import numpy as np
 
-from manli.core.candidates import Pair
+from manli.core.geometry import boxes_around
+from manli.core.pair import Pair
 from manli.features.lexical import phrase_matches
 from manli.features.tables import TABLE_NAMES, token_tables
 
@@ -28,12 +31,6 @@ def likely_links(pair: Pair, link_scores: np.ndarray | None) -> np.ndarray:
 
 def phrases_around(links: np.ndarray, shape: tuple[int, int], longest: int) -> np.ndarray:
     """(boxes, 4): the phrase pairs that hold one of the links, only the smaller if too many."""
-    while True:
-        before, after = np.nonzero(np.add.outer(range(longest), range(longest)) < longest)
-        if len(links) * len(before) ** 2 <= _MOST_BOXES or longest <= 2:
-            break
+    while len(links) * comb(longest + 1, 2) ** 2 > _MOST_BOXES and longest > 2:
         longest -= 1
-    reach = np.column_stack([-before, after + 1])
-    offsets = np.concatenate([reach.repeat(len(reach), axis=0), np.tile(reach, (len(reach), 1))], 1)
-    boxes = (links.repeat(2, axis=1)[:, None] + offsets).reshape(-1, 4)
-    return boxes[((boxes[:, ::2] >= 0) & (boxes[:, 1::2] <= shape)).all(axis=1)]
+    return boxes_around(links, shape, longest)

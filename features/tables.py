@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from manli.core.candidates import Pair
+from manli.core.pair import Pair
 from manli.features.context import context_tables
 from manli.features.lexical import lexical_tables
 

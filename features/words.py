@@ -8,7 +8,7 @@ from itertools import repeat
 
 import numpy as np
 
-from manli.core.candidates import Pair
+from manli.core.pair import Pair
 from manli.text import ROOT, Text
 
 CLASSES = (

@@ -1,42 +1,40 @@
 """The Aligner: a model with its settings, ready to align texts."""
 
 import os
-from collections.abc import Callable, Generator, Iterable, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from math import prod
 from typing import Any
 
+from manli._util import arguments
 from manli._util.grouping import groups
-from manli.alignment import Alignment, Link
-from manli.core.candidates import Pair
+from manli.alignment import Alignment, Edit, Link
+from manli.core.pair import Pair
 from manli.core.program import Solver
 from manli.core.resources import Resources
-from manli.core.weights import Weights
 from manli.decoders.anneal import Annealer
-from manli.decoders.demands import Demand, Demands
+from manli.decoders.demands import Demand, read_link, smallest_conflict
 from manli.decoders.exact import ExactDecoder
-from manli.decoders.problem import Decoder
-from manli.decoders.why_not import Absence, Inquiry
-from manli.errors import (
-    ConflictError,
-    InputError,
-    ManliError,
-    SolverError,
-    UsageError,
-    unknown_name,
-)
+from manli.decoders.problem import Decoder, Decoding
+from manli.decoders.ranking import ranked
+from manli.decoders.why_not import Absence, AbsenceFinder
+from manli.errors import ManliError, UsageError
 from manli.limits import Limits
-from manli.model import Model, Scoring
+from manli.model import Model, with_gaps
 from manli.parallel import ordered_map
 from manli.parsing import Parser, TextLike
-from manli.pipeline import Pipeline, plugins
-from manli.pipeline.engine import Engine
+from manli.pipeline import Pipeline, plugins, results, stages
+from manli.pipeline.inputs import check_not_sentences, text_pairs
+from manli.pipeline.order import keep_in_order
+from manli.pipeline.results import Scored
+from manli.pipeline.stages import Description, attempt, or_raise
+from manli.pipeline.weight_names import WeightNames, checked_weights
 from manli.text import Tokens
 
 _Outcome = Alignment | ManliError
-_ERRORS_OF_ONE_PAIR = InputError, SolverError, ConflictError
 # The tables and scores of a group are all held at once.
 _TOKEN_PAIRS_AT_ONCE = 12_000
 
@@ -47,11 +45,32 @@ class Aligner:
     A text is a string, a list of tokens, a spaCy Doc or Span, or an nltk.Tree.
     """
 
-    def __init__(self, model: Model, parser: Parser, engine: Engine, options: dict[str, Any]):
+    def __init__(self, model: Model, options: dict[str, Any]) -> None:
+        """`options` are the arguments of `load`, already checked."""
         self.model = model
-        self.parser = parser
-        self._engine = engine
+        self.parser = Parser(options["parser"], options["limits"])
         self._options = options
+        own = model.scoring_for(options["pointer"])
+        scoring = with_gaps(own, own.gaps if options["gaps"] is None else options["gaps"])
+        resources = Resources(model.parts, model.links, options["encoder"], options["gpu"])
+        self._pipeline = Pipeline.build(
+            replace(scoring, weights={**scoring.weights, **options["weights"]}),
+            resources,
+            **{kind: options[kind] for kind in ("features", "proposers", "constraints")},
+        )
+        self._weight_names = WeightNames(options["weights"], scoring.weights, self._pipeline)
+        self._min_confidence = options["min_confidence"]
+        if self._min_confidence and not scoring.calibration:
+            raise UsageError("this model gives no confidences, so it cannot have a minimum")
+        # Whoever names another solver wants to see it work.
+        solver, presolve = plugins.build_solver(options["solver"]), options["solver"] == "ortools"
+        self._exact = ExactDecoder(solver, options["time_limit"], presolve=presolve)
+        self._decoder: Decoder = self._exact
+        if options["decoder"] == "anneal":
+            self._decoder = Annealer(options["seed"])
+        self._relations = None
+        if options["relations"]:
+            self._relations = plugins.build("relation labeller", "network", resources)
 
     @classmethod
     def load(
@@ -60,10 +79,13 @@ class Aligner:
         *,
         constraints: str | Iterable[Any] | None = None,
         pointer: bool | None = None,
+        gaps: bool | None = None,
+        relations: bool = False,
         decoder: str = "ilp",
         solver: str | Solver = "ortools",
         parser: str | os.PathLike[str] | None = None,
         encoder: str | os.PathLike[str] | None = None,
+        gpu: bool = False,
         min_confidence: float = 0.0,
         time_limit: float | None = None,
         limits: Limits | None = None,
@@ -76,31 +98,27 @@ class Aligner:
 
         `constraints` replace the model's own. `features`, `proposers` and `weights` add to its own.
         """
-        model = Model.load(model)
-        features, proposers = plugins.as_list(features), plugins.as_list(proposers)
-        constraints = None if constraints is None else plugins.as_list(constraints)
-        scoring = model.scoring_for(pointer)
-        resources = Resources(model.parts, model.links, os.fspath(encoder) if encoder else None)
-        pipeline = Pipeline.build(
-            scoring, resources, features=features, proposers=proposers, constraints=constraints
-        )
-        _check_settings(scoring, min_confidence, time_limit, seed)
-        # Whoever names another solver wants to see it work.
-        exact = ExactDecoder(plugins.build_solver(solver), time_limit, presolve=solver == "ortools")
-        decoders: dict[str, Decoder] = {"ilp": exact, "anneal": Annealer(seed)}
-        if decoder not in decoders:
-            raise unknown_name("decoder", decoder, decoders)
-        all_weights = Weights({**scoring.weights, **(weights or {})})
-        engine = Engine(
-            pipeline, all_weights, scoring.calibration, decoders[decoder], exact, min_confidence
-        )
         options = {
-            "constraints": constraints, "pointer": pointer, "decoder": decoder, "solver": solver,
-            "parser": parser, "encoder": encoder, "min_confidence": min_confidence,
-            "time_limit": time_limit, "limits": limits, "seed": seed, "features": features,
-            "proposers": proposers, "weights": weights,
-        }  # fmt: skip
-        return cls(model, Parser(parser, limits), engine, options)
+            "constraints": None
+            if constraints is None
+            else plugins.as_list(constraints, "constraints"),
+            "pointer": _unless_none(arguments.flag, "pointer", pointer),
+            "gaps": _unless_none(arguments.flag, "gaps", gaps),
+            "relations": arguments.flag("relations", relations),
+            "decoder": arguments.one_of("decoder", decoder, ("ilp", "anneal")),
+            "solver": solver,
+            "parser": _unless_none(arguments.path, "parser", parser, "a spaCy pipeline or folder"),
+            "encoder": _unless_none(arguments.path, "encoder", encoder or None, "a folder"),
+            "gpu": arguments.flag("gpu", gpu),
+            "min_confidence": arguments.number("min_confidence", min_confidence, 0, 1),
+            "time_limit": _unless_none(arguments.number, "time_limit", time_limit, 0),
+            "limits": _unless_none(arguments.instance, "limits", limits, Limits),
+            "seed": arguments.whole_number("seed", seed, least=0),
+            "features": plugins.as_list(features, "features"),
+            "proposers": plugins.as_list(proposers, "proposers"),
+            "weights": {} if weights is None else checked_weights(weights),
+        }
+        return cls(Model.load(model), options)
 
     def __reduce__(self) -> tuple[Callable[..., "Aligner"], tuple[Model]]:
         # The model travels whole, so a worker needs no shared disk.
@@ -120,37 +138,36 @@ class Aligner:
         Each demand is a link, ``(0, 2)``, or two token spans, ``((0, 2), (1, 4))``. With `explain`,
         each edit has its `reasons`.
         """
-        scored = self._engine.score(self._pair(source, target), require, forbid)
-        return self._engine.align(scored, explain=explain)
+        explain = arguments.flag("explain", explain)
+        return self._align(self._score_one(self._pair(source, target), require, forbid), explain)
 
     def align_many(
         self,
-        pairs: Iterable[tuple[TextLike, TextLike]],
+        pairs: Iterable[Any],
         *,
         jobs: int | None = 1,
         scheduler: str | None = None,
         explain: bool = False,
     ) -> Generator[Alignment, None, None]:
-        """Align lazily and in order, in `jobs` processes (None for all cores) or on Dask."""
-        outcomes = self.try_align_many(pairs, jobs=jobs, scheduler=scheduler, explain=explain)
-        with closing(outcomes):
-            for number, outcome in enumerate(outcomes):
-                if isinstance(outcome, ManliError):
-                    raise type(outcome)(f"pair {number}: {outcome}") from None
-                yield outcome
+        """Align lazily and in order, in `jobs` processes (None for all cores) or on Dask.
+
+        `pairs` are pairs of texts, records, dicts, or a data frame.
+        """
+        return _raising(self.try_align_many(pairs, jobs=jobs, scheduler=scheduler, explain=explain))
 
     def try_align_many(
         self,
-        pairs: Iterable[tuple[TextLike, TextLike] | ManliError],
+        pairs: Iterable[Any],
         *,
         jobs: int | None = 1,
         scheduler: str | None = None,
         explain: bool = False,
     ) -> Generator[_Outcome, None, None]:
         """Like `align_many`, but a pair that cannot be aligned yields its error in its place."""
-        work = partial(Aligner._align_batch, explain=explain)
-        loaded = self.parser.is_loaded
-        return ordered_map(work, self, pairs, jobs=jobs, scheduler=scheduler, loaded=loaded)
+        work = partial(Aligner._align_batch, explain=arguments.flag("explain", explain))
+        _unless_none(arguments.instance, "scheduler", scheduler, str, "a Dask scheduler's address")
+        items, loaded = text_pairs(pairs), self.parser.is_loaded
+        return ordered_map(work, self, items, jobs=jobs, scheduler=scheduler, loaded=loaded)
 
     def n_best(
         self,
@@ -163,89 +180,120 @@ class Aligner:
         explain: bool = False,
     ) -> list[Alignment]:
         """The `n` best alignments, or as many as exist. No two have the same links."""
-        if n < 1:
-            raise UsageError(f"n must be at least 1, not {n}")
-        scored = self._engine.score(self._pair(source, target), require, forbid)
-        return list(islice(self._engine.ranked(scored, explain=explain), n))
+        n, explain = arguments.whole_number("n", n, least=1), arguments.flag("explain", explain)
+        scored = self._score_one(self._pair(source, target), require, forbid)
+        if not (best := list(islice(ranked(scored.problem, self._exact), n))):
+            raise smallest_conflict(scored.problem, self._exact)
+        return [self._finish(scored, decoding, explain) for decoding in best]
 
     def why_not(self, source: TextLike, target: TextLike, link: Link) -> Absence:
         """Whether a link lost on score or a constraint ruled it out."""
         pair = self._pair(source, target)
-        (top, bottom, left, right), *_ = Demands(pair, [link], ()).boxes()
-        if (bottom - top, right - left) != (1, 1):
-            raise UsageError(f"a link is two token positions, such as (0, 2), not {link!r}")
-        scored = self._engine.score(pair)
-        if (top, left) in self._engine.align(scored).links:
-            raise UsageError(f"the link {top}-{left} is in the alignment")
-        return Inquiry(scored.problem, self._engine.exact).absence((top, left))
+        link, scored = read_link(link, pair), self._score_one(pair)
+        if link in self._align(scored).links:
+            raise UsageError(f"the link {link[0]}-{link[1]} is in the alignment")
+        return AbsenceFinder(scored.problem, self._exact).absence(link)
 
     def near_misses(self, alignment: Alignment) -> list[Absence]:
         """The few absent links that came closest, each with its reason."""
-        scored = self._engine.score(Pair(alignment.source, alignment.target))
-        inquiry = Inquiry(scored.problem, self._engine.exact)
-        return [inquiry.absence(link) for link in inquiry.near_misses(set(alignment.links))]
+        arguments.instance("alignment", alignment, Alignment, "what `align` returns")
+        problem = self._score_one(Pair(alignment.source, alignment.target)).problem
+        finder = AbsenceFinder(problem, self._exact)
+        return [finder.absence(link) for link in finder.near_misses(set(alignment.links))]
 
     def write_lp(self, source: TextLike, target: TextLike, path: str | os.PathLike[str]) -> None:
         """Write the pair's whole integer program as an LP file."""
         from manli.decoders.lp_file import write_problem
 
-        write_problem(self._engine.score(self._pair(source, target)).problem, path)
+        path = arguments.path("path", path)
+        write_problem(self._score_one(self._pair(source, target)).problem, path)
 
-    def _tokens(self, source: TextLike, target: TextLike) -> tuple[Tokens, Tokens]:
-        sides = self.parser.tokenize(source), self.parser.tokenize(target)
+    # The road that every pair takes: tokenise, parse, score, decode, finish.
+
+    def _align_batch(self, items: list[Any], *, explain: bool) -> Iterator[_Outcome]:
+        for group in groups(self._parse(items), _token_pairs, _TOKEN_PAIRS_AT_ONCE):
+            for scored in self._score(group):
+                yield attempt(partial(self._align, explain=explain), scored)
+
+    def _pair(self, source: TextLike, target: TextLike) -> Pair:
+        return or_raise(next(self._parse([(source, target)])))
+
+    def _score_one(
+        self, pair: Pair, require: Iterable[Demand] = (), forbid: Iterable[Demand] = ()
+    ) -> Scored:
+        return or_raise(self._score([pair], require, forbid)[0])
+
+    def _tokenize(self, texts: tuple[TextLike, TextLike]) -> list[Tokens]:
+        sides = [self.parser.tokenize(text) for text in texts]
+        for name, text, side in zip(("source", "target"), texts, sides, strict=True):
+            if not isinstance(text, str | Tokens):
+                check_not_sentences(name, side.tokens)
         self.parser.limits.check_pair(len(sides[0]), len(sides[1]))
         return sides
 
-    def _pair(self, source: TextLike, target: TextLike) -> Pair:
-        return Pair(*self.parser.parse_many(self._tokens(source, target)))
-
-    def _align_batch(self, items: list[Any], *, explain: bool) -> list[_Outcome]:
-        tokenised = _each(self._tokens_of_item, items)
-        sides = [side for each in tokenised if isinstance(each, tuple) for side in each]
+    def _parse(self, items: list[Any]) -> Iterator[Pair | ManliError]:
+        tokenised = [attempt(self._tokenize, item) for item in items]
+        sides = [side for each in tokenised if isinstance(each, list) for side in each]
         texts = iter(self.parser.parse_many(sides))
-        pairs = (
-            Pair(next(texts), next(texts)) if isinstance(each, tuple) else each
-            for each in tokenised
-        )
-        outcomes: list[Any] = []
-        for group in groups(pairs, _token_pairs, _TOKEN_PAIRS_AT_ONCE):
-            for stage in self._engine.stages(explain=explain):
-                group = _each(stage, group)
-            outcomes += group
-        return outcomes
+        for each in tokenised:
+            yield Pair(next(texts), next(texts)) if isinstance(each, list) else each
 
-    def _tokens_of_item(self, item: Any) -> tuple[Tokens, Tokens]:
-        if hasattr(item, "source") and hasattr(item, "target"):
-            return self._tokens(item.source, item.target)
-        is_sequence = isinstance(item, Iterable) and not isinstance(item, str | bytes | Mapping)
-        if not is_sequence or len(sides := list(item)) != 2:
-            raise InputError("each pair must be two texts, (source, target)")
-        return self._tokens(*sides)
+    def _score(
+        self,
+        pairs: Sequence[Pair | ManliError],
+        require: Iterable[Demand] = (),
+        forbid: Iterable[Demand] = (),
+    ) -> list[Scored | ManliError]:
+        descriptions = stages.describe_pairs(self._pipeline, pairs, require, forbid)
+        return [attempt(self._weigh, description) for description in descriptions]
+
+    def _weigh(self, description: Description) -> Scored:
+        self._weight_names.check_once(description)
+        problem = stages.weigh(description, self._pipeline.weights)
+        return Scored(description, *keep_in_order(problem, self._align_sentences))
+
+    def _align_sentences(self, pair: Pair) -> Sequence[Edit]:
+        """For a sentence that recurs in a longer text. The whole is decoded afterwards."""
+        scored = self._score([pair])[0]
+        if isinstance(scored, ManliError) or not (decoding := self._exact(scored.problem)):
+            return ()
+        shares = results.estimate_confidences(self._pipeline, scored, decoding)
+        return results.build_alignment(scored.problem, decoding, shares).edits
+
+    def _align(self, scored: Scored, explain: bool = False) -> Alignment:
+        # Demands promise an exact answer.
+        decode = self._exact if scored.description.demands else self._decoder
+        if (decoding := decode(scored.problem)) is None:
+            raise smallest_conflict(scored.problem, self._exact)
+        return self._finish(scored, decoding, explain, self._min_confidence)
+
+    def _finish(
+        self, scored: Scored, decoding: Decoding, explain: bool, min_confidence: float = 0.0
+    ) -> Alignment:
+        pipeline, problem = self._pipeline, scored.problem
+        shares = results.estimate_confidences(pipeline, scored, decoding)
+        if shares is not None and not (sure := shares >= min_confidence).all():
+            decoding, kept = results.drop_doubtful(pipeline, scored, decoding, sure, self._exact)
+            shares = shares[kept]
+        reasons = results.find_reasons(pipeline, scored, decoding.chosen) if explain else ()
+        link_scores = scored.description.link_scores
+        alignment = results.build_alignment(problem, decoding, shares, link_scores, reasons)
+        if self._relations is None:
+            return alignment
+        return results.label_relations(self._relations, problem.candidates.pair, alignment)
 
 
-def _each(work: Callable[[Any], Any], items: list[Any]) -> list[Any]:
-    """An error takes the place of its item, and passes through later work."""
-    results = []
-    for item in items:
-        try:
-            results.append(item if isinstance(item, ManliError) else work(item))
-        except _ERRORS_OF_ONE_PAIR as error:
-            results.append(error.with_traceback(None))
-    return results
+def _raising(outcomes: Generator[_Outcome, None, None]) -> Generator[Alignment, None, None]:
+    with closing(outcomes):
+        for number, outcome in enumerate(outcomes):
+            if isinstance(outcome, ManliError):
+                raise type(outcome)(f"pair {number}: {outcome}") from None
+            yield outcome
+
+
+def _unless_none(check: Callable[..., Any], name: str, value: Any, *more: Any) -> Any:
+    return None if value is None else check(name, value, *more)
 
 
 def _token_pairs(pair: Pair | ManliError) -> int:
     return prod(pair.shape) if isinstance(pair, Pair) else 0
-
-
-def _check_settings(
-    scoring: Scoring, min_confidence: float, time_limit: float | None, seed: int
-) -> None:
-    if not 0 <= min_confidence <= 1:
-        raise UsageError(f"the minimum confidence must be from 0 to 1, not {min_confidence}")
-    if min_confidence and not scoring.calibration:
-        raise UsageError("this model gives no confidences, so it cannot have a minimum")
-    if time_limit is not None and not time_limit >= 0:
-        raise UsageError(f"the time limit must be a number of seconds, not {time_limit}")
-    if seed < 0:
-        raise UsageError(f"the seed must be 0 or more, not {seed}")

@@ -1,9 +1,11 @@
 """The result of aligning two texts."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from manli._util import arguments
+from manli.derived.projection import ProjectedSpans, ProjectedTags, Projector
 from manli.errors import UsageError
 from manli.text import Span, Text, tokens_in
 
@@ -96,9 +98,8 @@ class Alignment:
         None means no match. `span` lies in the text `side`. Both spans count tokens, or code
         points when `chars` is true.
         """
-        arguments.one_of("side", side, ("source", "target"))
+        here, there, links = self._seen_from(side)
         chars = arguments.flag("chars", chars)
-        here, there = (self.source, self.target) if side == "source" else (self.target, self.source)
         start, end = arguments.span("span", span)
         size, unit = (len(here.string), "characters") if chars else (len(here), "tokens")
         if not 0 <= start < end <= size:
@@ -106,12 +107,40 @@ class Alignment:
         inside = set(range(start, end))
         if chars:
             inside = {k for k, (a, b) in enumerate(here.offsets) if a < end and start < b}
-        links = self.links if side == "source" else [(j, i) for i, j in self.links]
         reached = [other for token, other in links if token in inside]
         if not reached:
             return None
         found = min(reached), max(reached) + 1
         return there.chars(found) if chars else found
+
+    def project_spans(
+        self,
+        spans: Iterable[tuple[int, int, Any]],
+        *,
+        side: Literal["source", "target"] = "source",
+        chars: bool = False,
+    ) -> ProjectedSpans:
+        """Carry (start, end, label) spans to the other text, and say which found no place."""
+        return Projector(*self._seen_from(side)).spans(spans, chars=chars)
+
+    def project_tags(
+        self, tags: Iterable[str], *, side: Literal["source", "target"] = "source"
+    ) -> ProjectedTags:
+        """Carry BIO tags, one for each token of the text `side`, to the other text."""
+        return Projector(*self._seen_from(side)).tags(tags)
+
+    def _seen_from(self, side: str) -> tuple[Text, Text, list[Link]]:
+        if arguments.one_of("side", side, ("source", "target")) == "source":
+            return self.source, self.target, self.links
+        return self.target, self.source, [(j, i) for i, j in self.links]
+
+    def to_records(
+        self, of: Literal["edits", "changes", "links"] = "edits"
+    ) -> list[dict[str, Any]]:
+        """Flat dicts for ``pandas.DataFrame``."""
+        from manli.derived.records import alignment_records
+
+        return alignment_records(self, of)
 
     def to_nltk(self) -> "nltk.translate.Alignment":
         from nltk.translate import Alignment as NltkAlignment

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from manli._util import arguments
 from manli.errors import LimitError
 
 
@@ -13,6 +14,10 @@ class Limits:
     max_token_pairs: int = 1_000_000
     max_record_bytes: int = 4_000_000
     max_nesting: int = 64
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            arguments.number(name, value, 0)
 
     def check_pair(self, source_tokens: int, target_tokens: int) -> None:
         for side, count in (("source", source_tokens), ("target", target_tokens)):

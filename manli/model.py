@@ -5,10 +5,11 @@ import json
 import math
 import os
 from collections.abc import Collection, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from manli._util import arguments
 from manli._util.files import check_folder, replace_folder
 from manli.alignment import LinkKind
 from manli.core.resources import Part
@@ -17,6 +18,8 @@ from manli.errors import ModelError, UsageError
 FORMAT_VERSION = 1
 MANIFEST = "model.json"
 SHIPPED = ("classic", "precise", "broad", "spans")
+GAPPED = "gapped:"
+"""Starts the names of the features that only gapped phrases have."""
 SHIPPED_FOLDER = Path(__file__).parent / "models"
 
 
@@ -30,6 +33,14 @@ class Scoring:
     max_phrase: int = 6
     weights: Mapping[str, float] = field(default_factory=dict, repr=False)
     calibration: Mapping[str, float] = field(default_factory=dict, repr=False)
+    scorer: str | None = None
+    """The plugin that gives each pair its link scores before any proposer or feature runs."""
+    gaps: bool = False
+    """Whether gapped phrases are candidates, unless the caller says otherwise."""
+
+    def __post_init__(self) -> None:
+        if self.scorer is None and "links" in self.features:
+            object.__setattr__(self, "scorer", "network")
 
 
 @dataclass(frozen=True)
@@ -48,6 +59,7 @@ class Model:
         """A shipped model's name wins over a folder of that name; write ``./precise`` for that."""
         if isinstance(name_or_path, Model):
             return name_or_path
+        arguments.path("model", name_or_path, "a model's name or folder")
         folder = SHIPPED_FOLDER / name_or_path if name_or_path in SHIPPED else Path(name_or_path)
         if folder.name == MANIFEST:
             folder = folder.parent
@@ -78,11 +90,16 @@ class Model:
             )
         return self.pointer_scoring
 
-    def save(self, path: str | os.PathLike[str], *, shared: Collection[str] = ()) -> None:
+    def save(
+        self, path: str | os.PathLike[str], *, shared: Collection[str] | Mapping[str, str] = ()
+    ) -> None:
         """Write a folder, which replaces an earlier model only once it is complete.
 
         The parts named in `shared` go beside the folder, where other models can use them too.
+        A mapping also names each one's folder there.
         """
+        arguments.path("path", path)
+        beside = shared if isinstance(shared, Mapping) else {name: name for name in shared}
         check_destination(path)
         manifest = {
             "format": FORMAT_VERSION,
@@ -90,7 +107,7 @@ class Model:
             "about": self.about,
             "parts": {
                 name: {
-                    "folder": f"../{name}" if name in shared else name,
+                    "folder": f"../{beside[name]}" if name in beside else name,
                     "sha256": {file: _digest(content) for file, content in sorted(part.items())},
                 }
                 for name, part in sorted(self.parts.items())
@@ -101,11 +118,20 @@ class Model:
         }
         with replace_folder(path) as folder:
             for name, part in self.parts.items():
-                home = (Path(path).parent if name in shared else folder) / name
+                home = Path(path).parent / beside[name] if name in beside else folder / name
                 home.mkdir(exist_ok=True)
                 for file, content in part.items():
                     (home / file).write_bytes(content)
             (folder / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")
+
+
+def with_gaps(scoring: Scoring, gaps: bool) -> Scoring:
+    """Gaps on or off. A scoring that never learnt them takes a shipped model's weights for them."""
+    weights = scoring.weights
+    if gaps and not any(name.startswith(GAPPED) for name in weights):
+        lent = _manifest(SHIPPED_FOLDER / ("precise" if scoring.scorer else "classic"))["scoring"]
+        weights = {**weights, **{k: v for k, v in lent["weights"].items() if k.startswith(GAPPED)}}
+    return replace(scoring, gaps=gaps, weights=weights)
 
 
 def check_destination(path: str | os.PathLike[str]) -> None:
@@ -114,7 +140,7 @@ def check_destination(path: str | os.PathLike[str]) -> None:
     folder = Path(path)
     own = {MANIFEST, ".DS_Store"}
     try:
-        for name, part in json.loads((folder / MANIFEST).read_bytes())["parts"].items():
+        for name, part in _manifest(folder)["parts"].items():
             own |= {name, *(f"{name}/{file}" for file in part["sha256"])}
     except (OSError, ValueError, KeyError, TypeError, AttributeError):
         own.discard(MANIFEST)
@@ -130,8 +156,12 @@ def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
+def _manifest(folder: Path) -> Any:
+    return json.loads((folder / MANIFEST).read_bytes())
+
+
 def _read(folder: Path) -> Model:
-    manifest = json.loads((folder / MANIFEST).read_bytes())
+    manifest = _manifest(folder)
     if manifest["format"] > FORMAT_VERSION:
         raise ModelError(
             f"{folder} has model format {manifest['format']}, and this manli reads up to "
@@ -182,4 +212,6 @@ def _scoring(fields: dict[str, Any]) -> Scoring:
         fields["max_phrase"],
         fields["weights"],
         fields["calibration"],
+        None if fields.get("scorer") is None else str(fields["scorer"]),
+        bool(fields.get("gaps")),
     )

@@ -110,6 +110,20 @@ class Text(Tokens):
     def sentences(self) -> tuple[Span, ...]:
         return tuple(self.subtrees[token] for token, head in enumerate(self.heads) if head == ROOT)
 
+    def excerpt(self, span: Span) -> "Text":
+        """A non-empty range of tokens as a text of its own. Arcs that leave it are cut."""
+        (start, end), cut, origin = span, slice(*span), self.offsets[span[0]][0]
+        return Text(
+            self.phrase(span),
+            self.tokens[cut],
+            tuple((first - origin, last - origin) for first, last in self.offsets[cut]),
+            self.lemmas[cut],
+            self.tags[cut],
+            self.classes[cut],
+            tuple(head - start if start <= head < end else ROOT for head in self.heads[cut]),
+            self.relations[cut],
+        )
+
     def ancestors(self, token: int) -> list[int]:
         found = []
         while (token := self.heads[token]) != ROOT:

@@ -30,7 +30,9 @@ def test_sums_over_candidates_equal_plain_loops(seed):
     by_token = [values[a:b].sum() + values[n + c : n + d].sum() for a, b, c, d in spans]
     assert candidates.link_sums(table) == pytest.approx(by_link)
     assert candidates.token_sums(values) == pytest.approx(by_token)
-    assert candidates.find(candidates.boxes).tolist() == list(range(n + m, len(candidates)))
+    assert candidates.find(candidates.spans[n + m :]).tolist() == list(
+        range(n + m, len(candidates))
+    )
     long = [k for k, (a, b, c, d) in enumerate(spans) if max(b - a, d - c) > 3]
     assert candidates.overlong.tolist() == long
 
@@ -45,7 +47,7 @@ def test_each_score_is_the_weights_times_the_features(feature, seed):
     weights = Weights({name: rng.normal() for block in blocks for name in block.names})
     scores = weights.scores(blocks, len(candidates))
     for k in rng.choice(len(candidates), 15):
-        parts = weights.contributions(blocks, k)
+        parts = weights.contributions((b.names, b.total(np.array([k]))) for b in blocks).items()
         assert sum(value for _, value in parts) == pytest.approx(scores[k], abs=1e-4)
 
 

@@ -6,29 +6,28 @@ manli-decode source.txt --target target.txt --format pharaoh
 """
 
 import argparse
-import os
-import sys
-from collections import deque
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing, suppress
+from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain, islice
-from typing import Any, TextIO
+from typing import TextIO
 
 from manli._util.files import check_not_input
-from manli.alignment import LinkKind
-from manli.cli import console, options
-from manli.cli.output import Writer, format_for, write_rows
+from manli.alignment import Alignment, LinkKind
+from manli.cli import batch, options
+from manli.cli.output import Writer, format_for
 from manli.cli.view import write_text
-from manli.errors import ManliError, ModelError, ResourceError, UsageError
+from manli.errors import UsageError
 from manli.formats.records import Record
 from manli.formats.results import Result
-from manli.formats.rows import Row, RowError, row_error, tokens_of
+from manli.formats.rows import Row, tokens_of
 from manli.formats.writers import WRITERS
 
-FORMATS = ("text", "pharaoh", "jsonl", "jacana", "html", "tsv", "csv", "naacl", "msr")
-_COUNTED_BYTES = 30_000_000
-"""A smaller input is counted first, so that the progress bar can show the time left."""
+FORMATS = (
+    "text", "pharaoh", "jsonl", "jacana", "html", "tsv", "csv", "naacl", "msr", "xlsx", "parquet",
+)  # fmt: skip
+_SETTINGS = (
+    "model", "constraints", "pointer", "gaps", "relations", "gpu", "decoder", "solver", "parser",
+    "encoder", "min_confidence", "time_limit", "seed",
+)  # fmt: skip
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -65,13 +64,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _add_aligning(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("aligning").add_argument
-    add("--model", metavar="NAME|PATH", help="classic, precise (the default), broad or spans")
+    add(
+        "--model",
+        metavar="NAME|PATH",
+        help="classic, precise (the default), broad, spans, deep or deep-broad",
+    )
     add("--constraints", metavar="NAMES", help="modifier,lineage or none (default: the model's)")
     add(
         "--pointer",
         action=argparse.BooleanOptionalAction,
         help="propose long paraphrases (default: as the model says)",
     )
+    add(
+        "--gaps",
+        action=argparse.BooleanOptionalAction,
+        help='allow phrases such as "turn ... down" (default: as the model says)',
+    )
+    add(
+        "--relations", action="store_true", help="say how each aligned phrase relates to its source"
+    )
+    add("--gpu", action="store_true", help="run the networks on a GPU, through ONNX Runtime")
     add("--decoder", metavar="ilp|anneal", help="exact (the default), or hill climbing")
     add("--solver", metavar="ortools|pulp[:NAME]", help="default: ortools")
     add(
@@ -90,10 +102,10 @@ def _add_aligning(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    name = args.format or format_for(args.output, FORMATS, "text")
+    name = format_for(args.output, FORMATS, "text", args.format)
     if args.explain and name not in ("text", "jsonl", "html"):
         raise UsageError(f"--format {name} cannot hold --explain; choose text, jsonl or html")
-    path = _input_path(args)
+    path = batch.input_path(args)
     if args.output:
         check_not_input(args.output, [path, args.target, args.gold])
     writers: dict[str, Writer] = {
@@ -101,80 +113,32 @@ def run(args: argparse.Namespace) -> int:
         "html": partial(_write_html, links=args.links),
     }
     rows = _pair(args) if path is None else options.rows(path, args)
-    with closing(_results(rows, args, explain=args.explain or name == "html")) as results:
-        shown: Iterable[Row] = results
-        if console.shows_progress() and (args.output or name == "html" or not sys.stdout.isatty()):
-            shown = console.progress(results, total=_count(path, args))
-        return write_rows(shown, (WRITERS | writers)[name], args.output, args.on_error)
-
-
-def _input_path(args: argparse.Namespace) -> str | None:
-    if args.pair is not None:
-        if args.input or args.target or args.gold:
-            raise UsageError("give either --pair or files, not both")
-        return None
-    if args.input is None and (sys.stdin is None or sys.stdin.isatty()):
-        raise UsageError("give a file of pairs, or --pair SOURCE TARGET; see manli-decode --help")
-    return "-" if args.input is None else args.input
+    start = partial(_start, args, explain=args.explain or name == "html")
+    return batch.process(rows, args, path=path, start=start, writer=(WRITERS | writers)[name])
 
 
 def _pair(args: argparse.Namespace) -> Iterator[Row]:
+    options.warn_of_file_names(args.pair, "FIRST --target SECOND")
     source, target = map(tokens_of, args.pair) if args.tokenized else args.pair
     yield Record("1", source, target, place="--pair")
 
 
-def _count(path: str | None, args: argparse.Namespace) -> int | None:
-    paths = [name for name in (path, args.target, args.gold) if name]
-    is_small = all(
-        os.path.isfile(name) and os.path.getsize(name) < _COUNTED_BYTES for name in paths
-    )
-    if path and is_small and "-" not in paths:
-        with suppress(ManliError):
-            return sum(1 for _ in options.rows(path, args))
-    return None
-
-
-def _results(
-    rows: Iterator[Row], args: argparse.Namespace, *, explain: bool
-) -> Generator[Row, None, None]:
-    """Each row aligned, or the error in its place."""
-    # A file that cannot be read is refused before the model loads.
-    first = list(islice(rows, 1))
-    if first and isinstance(first[0], RowError) and args.on_error == "stop":
-        raise first[0]
-    aligner = _load(args)
-    waiting: deque[Row] = deque()
-
-    def pairs() -> Iterator[Any]:
-        for row in chain(first, rows):
-            waiting.append(row)
-            yield row if isinstance(row, RowError) else (row.source, row.target)
-            if isinstance(row, RowError) and args.on_error == "stop":
-                return
-
-    aligned = aligner.try_align_many(
-        pairs(), jobs=args.jobs, scheduler=args.scheduler, explain=explain
-    )
-    with closing(aligned):
-        for found in aligned:
-            row = waiting.popleft()
-            if isinstance(row, RowError):
-                yield row
-            elif isinstance(found, ModelError | ResourceError | UsageError):
-                raise found
-            elif isinstance(found, ManliError):
-                yield row_error(found, row.place, row.id)
-            else:
-                yield Result.of(row, found, aligner.near_misses(found) if args.explain else None)
-
-
-def _load(args: argparse.Namespace) -> Any:
+def _start(args: argparse.Namespace, *, explain: bool) -> tuple[batch.Work, batch.Finish]:
     from manli.aligner import Aligner
 
-    names = "model constraints pointer decoder solver parser encoder min_confidence time_limit seed"
-    given = {name: getattr(args, name) for name in names.split()}
+    given = {name: getattr(args, name) for name in _SETTINGS}
     settings = {name: value for name, value in given.items() if value is not None}
-    return Aligner.load(**settings, limits=options.limits(args))
+    aligner = Aligner.load(**settings, limits=options.limits(args))
+
+    def finish(record: Record, alignment: Alignment) -> Result:
+        return Result.of(
+            record, alignment, aligner.near_misses(alignment) if args.explain else None
+        )
+
+    work = partial(
+        aligner.try_align_many, jobs=args.jobs, scheduler=args.scheduler, explain=explain
+    )
+    return work, finish
 
 
 def _write_html(rows: Iterable[Row], stream: TextIO, links: LinkKind) -> None:

@@ -1,8 +1,10 @@
 """Options that several commands share."""
 
 import argparse
+import logging
 import math
-from collections.abc import Generator, Iterator
+import os
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import fields
 
 from manli.formats.options import ReadOptions
@@ -54,7 +56,10 @@ def _number(text: str) -> float:
 
 
 def _jobs(text: str) -> int | None:
-    return None if text == "-1" else positive_int(text)
+    """A negative number counts back from all the cores, as in joblib."""
+    if text.startswith("-") and text[1:].isdecimal() and int(text):
+        return None if int(text) == -1 else int(text)
+    return positive_int(text)
 
 
 def add_reading(parser: argparse.ArgumentParser) -> None:
@@ -77,6 +82,11 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
         choices=("auto", "csv", "none"),
         default="auto",
         help="whether quotes round a cell are markup (csv) or text (none)",
+    )
+    add(
+        "--header",
+        action=argparse.BooleanOptionalAction,
+        help="whether a table's first row names its columns (default: as it looks)",
     )
     add("--encoding", metavar="NAME", help="default: UTF-8, UTF-16 or Windows-1252, as found")
     add_limits(parser)
@@ -113,6 +123,16 @@ def add_on_error(parser: argparse.ArgumentParser) -> None:
         default="stop",
         help="at a bad pair, stop (the default), or keep its place in the output and go on",
     )
+
+
+def warn_of_file_names(pair: Sequence[str], instead: str) -> None:
+    """--pair takes the texts themselves."""
+    if all(map(os.path.isfile, pair)):
+        logging.getLogger("manli").warning(
+            "--pair takes two texts, so it reads these names and not the files; for their "
+            "contents, give %s",
+            instead,
+        )
 
 
 def limits(args: argparse.Namespace) -> Limits:

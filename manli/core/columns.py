@@ -14,7 +14,7 @@ from manli.core.candidates import Candidates
 from manli.core.program import locate
 
 
-class Block(Protocol):
+class FeatureBlock(Protocol):
     @property
     def names(self) -> Sequence[str]: ...
 
@@ -23,6 +23,9 @@ class Block(Protocol):
 
     def total(self, chosen: np.ndarray) -> np.ndarray:
         """The sum of Φ over these ascending candidates, one number per name."""
+
+
+Block = FeatureBlock
 
 
 @dataclass(frozen=True)
@@ -104,15 +107,13 @@ class LinkSums(Columns):
         scores += self.candidates.link_sums(np.einsum("f,fnm->nm", weights, self.values))
 
     def total(self, chosen: np.ndarray) -> np.ndarray:
-        total = np.zeros(len(self.names))
-        for top, bottom, left, right in self.candidates.spans_of(chosen).tolist():
-            total += self.values[:, top:bottom, left:right].sum(axis=(1, 2), dtype=float)
-        return total
+        links, _ = self.candidates.links_of(self.candidates.matches_in(chosen))
+        return self.values.reshape(len(self.names), -1)[:, links].sum(axis=1, dtype=float)
 
 
 @dataclass(frozen=True)
 class _Except:
-    block: Block
+    block: FeatureBlock
     left_out: np.ndarray
 
     @property
@@ -128,7 +129,9 @@ class _Except:
         return self.block.total(chosen[~locate(self.left_out, chosen)[1]])
 
 
-def for_short_edits(blocks: Iterable[Block], candidates: Candidates) -> Iterable[Block]:
+def for_short_edits(
+    blocks: Iterable[FeatureBlock], candidates: Candidates
+) -> Iterable[FeatureBlock]:
     """Leave overlong edits to their proposer's features.
 
     Evidence about words adds up over a clause to far more than it was trained to weigh.
@@ -140,7 +143,7 @@ def for_short_edits(blocks: Iterable[Block], candidates: Candidates) -> Iterable
 
 @dataclass(frozen=True)
 class _Spread:
-    """A table's features for the boxes with more than one link."""
+    """A table's features for the matches with more than one link."""
 
     table: Columns
     candidates: Candidates
@@ -156,13 +159,13 @@ class _Spread:
         scores[singles] = kept
 
     def total(self, chosen: np.ndarray) -> np.ndarray:
-        boxes = self.candidates.long_boxes(chosen)
-        return self.table.sum(self._items(boxes)) if len(boxes) else np.zeros(len(self.names))
+        matches = self.candidates.phrase_matches_in(chosen)
+        return self.table.sum(self._items(matches)) if len(matches) else np.zeros(len(self.names))
 
     def _add(self, weighed: np.ndarray, scores: np.ndarray) -> None:
         raise NotImplementedError
 
-    def _items(self, boxes: np.ndarray) -> np.ndarray:
+    def _items(self, matches: np.ndarray) -> np.ndarray:
         raise NotImplementedError
 
 
@@ -176,46 +179,41 @@ class ByPhrasePair(_Spread):
 
     def _add(self, weighed: np.ndarray, scores: np.ndarray) -> None:
         grid = weighed.reshape(-1, self.width)
-        scores[self.candidates.gaps :] += self.candidates.pairwise(grid, self.rows, self.columns)
+        scores[self.candidates.indels :] += self.candidates.pairwise(grid, self.rows, self.columns)
 
-    def _items(self, boxes: np.ndarray) -> np.ndarray:
-        source, target = self.candidates.phrases_of(boxes)
+    def _items(self, matches: np.ndarray) -> np.ndarray:
+        source, target = self.candidates.phrases_of(matches)
         return self.rows[source] * self.width + self.columns[target]
 
 
 class ByPhrase(_Spread):
-    """The items are the source phrases and then the target phrases. A box has one of each."""
+    """The items are the source phrases and then the target phrases. A match has one of each."""
 
     def _add(self, weighed: np.ndarray, scores: np.ndarray) -> None:
         split = len(self.candidates.source_phrases)
         scores += self.candidates.phrase_sums(weighed[:split], weighed[split:])
 
-    def _items(self, boxes: np.ndarray) -> np.ndarray:
-        source, target = self.candidates.phrases_of(boxes)
+    def _items(self, matches: np.ndarray) -> np.ndarray:
+        source, target = self.candidates.phrases_of(matches)
         return np.concatenate([source, target + len(self.candidates.source_phrases)])
 
 
 class ByLink(_Spread):
-    """The items are the token pairs, row by row. A box has all that it links."""
+    """The items are the token pairs, row by row. A match has all that it links."""
 
     def _add(self, weighed: np.ndarray, scores: np.ndarray) -> None:
         scores += self.candidates.link_sums(weighed.reshape(self.candidates.pair.shape))
 
-    def _items(self, boxes: np.ndarray) -> np.ndarray:
-        width = self.candidates.pair.shape[1]
-        cells = [
-            (np.arange(top, bottom)[:, None] * width + np.arange(left, right)).ravel()
-            for top, bottom, left, right in self.candidates.boxes_of(boxes).tolist()
-        ]
-        return np.concatenate(cells)
+    def _items(self, matches: np.ndarray) -> np.ndarray:
+        return self.candidates.links_of(matches)[0]
 
 
 class ByToken(_Spread):
-    """The items are the source tokens and then the target tokens. A box has all that it covers."""
+    """The items are the source tokens and then the target tokens. A match has all its own."""
 
     def _add(self, weighed: np.ndarray, scores: np.ndarray) -> None:
-        gaps = self.candidates.gaps
-        scores[gaps:] += self.candidates.token_sums(weighed)[gaps:]
+        indels = self.candidates.indels
+        scores[indels:] += self.candidates.token_sums(weighed)[indels:]
 
-    def _items(self, boxes: np.ndarray) -> np.ndarray:
-        return self.candidates.covered_tokens(boxes)[0]
+    def _items(self, matches: np.ndarray) -> np.ndarray:
+        return self.candidates.covered_tokens(matches)[0]

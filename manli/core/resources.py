@@ -20,6 +20,8 @@ class Resources:
     links: LinkKind = "sure"
     encoder: str | None = None
     """A folder with the base encoder, when the user names one."""
+    gpu: bool = False
+    """Whether networks should run on a GPU."""
     _built: dict[Hashable, Any] = field(default_factory=dict, repr=False, compare=False)
 
     def once(self, build: Callable[["Resources"], Value]) -> Value:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from manli.core.columns import Block
+from manli.core.columns import FeatureBlock
+from manli.core.joint import NO_TERMS, JointColumns, JointTerms
 
 _MOST_REMEMBERED = 256
 
@@ -27,21 +28,24 @@ class Weights:
             self._vectors[id(names)] = names, vector
         return vector
 
-    def scores(self, blocks: Iterable[Block], candidates: int) -> np.ndarray:
+    def scores(self, blocks: Iterable[FeatureBlock], candidates: int) -> np.ndarray:
         scores = np.zeros(candidates)
         for block in blocks:
             block.add_scores(self.vector(block.names), scores)
         return scores
 
-    def contributions(
-        self, blocks: Iterable[Block], candidate: int
-    ) -> tuple[tuple[str, float], ...]:
-        """Each feature's part of one candidate's score, the largest first."""
+    def joint_terms(self, blocks: Sequence[JointColumns], token_pairs: int) -> JointTerms:
+        if not blocks:
+            return NO_TERMS
+        scores = np.concatenate([block.table.weigh(self.vector(block.names)) for block in blocks])
+        links = np.concatenate([block.links for block in blocks])
+        return JointTerms(links[scores != 0], scores[scores != 0], token_pairs)
+
+    def contributions(self, totals: Iterable[tuple[Sequence[str], np.ndarray]]) -> dict[str, float]:
+        """Each feature's part of a score, given the names and the values of some blocks."""
         parts: dict[str, float] = {}
-        chosen = np.array([candidate])
-        for block in blocks:
-            values = self.vector(block.names) * block.total(chosen)
+        for names, total in totals:
+            values = self.vector(names) * total
             for index in values.nonzero()[0].tolist():
-                name = block.names[index]
-                parts[name] = parts.get(name, 0.0) + float(values[index])
-        return tuple(sorted(parts.items(), key=lambda part: -abs(part[1])))
+                parts[names[index]] = parts.get(names[index], 0.0) + float(values[index])
+        return parts

@@ -4,6 +4,7 @@ For any price on each token and any non-negative price on each row, no alignment
 the prices' total plus the surpluses (gain less price) of its own edits. So prices bound the
 optimum over all candidates, and show which candidates cannot be in it, however they were found.
 The relaxation over a few promising candidates gives prices that nearly always close the bound.
+The rows that tie joint terms to links are priced in the same way.
 """
 
 import time
@@ -14,7 +15,7 @@ import numpy as np
 
 from manli.core.program import TOLERANCE, Program, Solution, Solver
 from manli.decoders.greedy import greedy_alignment
-from manli.decoders.packing import best_without_rows
+from manli.decoders.packing import best_packing
 from manli.decoders.problem import Decoding, Problem
 from manli.errors import SolverError
 
@@ -34,13 +35,13 @@ class ExactDecoder:
     """First try the best alignment without the rows. If it obeys them, it is the optimum."""
 
     def __call__(self, problem: Problem) -> Decoding | None:
-        if self.prune and self.presolve:
-            chosen = best_without_rows(problem)
+        if self.prune and self.presolve and not problem.terms:
+            chosen = best_packing(problem.candidates, problem.gains)
             if chosen is not None and not len(problem.rows.broken(chosen)):
                 return problem.decoding(chosen, optimal=True)
         search = _Search(problem, self.solver, self.time_limit)
         try:
-            if not problem.candidates.gaps:
+            if not problem.candidates.indels:
                 search.offer(np.zeros(0, dtype=np.intp))
             elif self.prune and hasattr(self.solver, "relax"):
                 search.price_and_branch()
@@ -70,16 +71,16 @@ class _Search:
         self.best_gain = -np.inf
 
     def offer(self, chosen: np.ndarray) -> None:
-        gain = self.problem.gains[chosen].sum()
+        gain = self.problem.gains[chosen].sum() + self.problem.joint_score(chosen)
         if gain > self.best_gain and not len(self.problem.rows.broken(chosen)):
             self.best, self.best_gain = chosen, gain
 
     def price_and_branch(self) -> None:
         problem = self.problem
-        gaps, everything = problem.candidates.gaps, len(problem.candidates)
-        batch = _COLUMNS_PER_TOKEN * gaps
+        indels, everything = problem.candidates.indels, len(problem.candidates)
+        batch = _COLUMNS_PER_TOKEN * indels
         included = np.zeros(everything, dtype=bool)
-        included[:gaps] = included[self._most_promising(problem.gains, batch)] = True
+        included[:indels] = included[self._most_promising(problem.gains, batch)] = True
         while True:
             columns = included.nonzero()[0]
             relaxed = self._run(self.solver.relax, columns)  # type: ignore[attr-defined]
@@ -105,7 +106,7 @@ class _Search:
         if bound > self.best_gain + TOLERANCE:
             hopeful = bound + np.minimum(surpluses, 0) > self.best_gain - TOLERANCE
             if (hopeful & ~included).any():
-                hopeful[:gaps] = True
+                hopeful[:indels] = True
                 self.branch(hopeful.nonzero()[0])
 
     def branch(self, columns: np.ndarray) -> None:
@@ -124,23 +125,32 @@ class _Search:
         solution = method(program, seconds)
         if solution.values is not None:
             used = solution.values > 0.5
-            if ((program.matrix @ used)[: self.problem.candidates.gaps] == 1).all():
-                self.offer(columns[used])
+            if ((program.matrix @ used)[: self.problem.candidates.indels] == 1).all():
+                self.offer(columns[used[: len(columns)]])
         return solution
 
     def _surpluses(self, duals: np.ndarray) -> tuple[float, np.ndarray]:
+        """The part of the bound that no candidate changes, and each candidate's surplus."""
         problem, rows = self.problem, self.problem.rows
-        gaps = problem.candidates.gaps
-        token_prices, row_prices = duals[:gaps], np.maximum(duals[gaps:], 0)
+        indels = problem.candidates.indels
+        token_prices, row_prices, tie_prices = np.split(duals, [indels, indels + len(rows)])
+        row_prices = np.maximum(row_prices, 0)
         surpluses = problem.gains - problem.candidates.token_sums(token_prices)
         np.subtract.at(surpluses, rows.columns, rows.weights * row_prices[rows.row_of])
-        return token_prices.sum() + row_prices @ rows.at_most, surpluses
+        total = token_prices.sum() + row_prices @ rows.at_most
+        if problem.terms:
+            ties, tie_prices = problem.terms.ties, np.maximum(tie_prices, 0)
+            link_prices = (tie_prices @ ties.of_links).reshape(problem.candidates.pair.shape)
+            surpluses -= problem.candidates.link_sums(link_prices)
+            term_surpluses = problem.terms.scores - tie_prices @ ties.of_terms
+            total += tie_prices @ ties.at_most + term_surpluses.clip(0).sum()
+        return total, surpluses
 
     def _most_promising(self, surpluses: np.ndarray, most: int) -> np.ndarray:
-        """The boxes with the largest surplus for each token that they take."""
+        """The matches with the largest surplus for each token that they take."""
         candidates = self.problem.candidates
-        boxes = (surpluses[candidates.gaps :] > _WORTH_ADDING).nonzero()[0] + candidates.gaps
-        if len(boxes) <= most:
-            return boxes
-        sizes = candidates.boxes_of(boxes) @ (-1, 1, -1, 1)
-        return boxes[np.argsort(-surpluses[boxes] / sizes, kind="stable")[:most]]
+        matches = (surpluses[candidates.indels :] > _WORTH_ADDING).nonzero()[0] + candidates.indels
+        if len(matches) <= most:
+            return matches
+        density = surpluses[matches] / candidates.sizes_of(matches)
+        return matches[np.argsort(-density, kind="stable")[:most]]

@@ -3,6 +3,8 @@
 import os
 import re
 
+import numpy as np
+
 from manli._util.files import replace_file
 from manli.decoders.problem import Problem
 from manli.errors import InputError
@@ -14,11 +16,19 @@ def write_problem(problem: Problem, path: str | os.PathLike[str]) -> None:
     if not n + m:
         raise InputError("two empty texts have no program to write")
     columns = [f"del_{i}" for i in range(n)] + [f"ins_{j}" for j in range(m)]
-    columns += ["link_{}_{}_{}_{}".format(*box) for box in problem.candidates.boxes.tolist()]
+    for match in problem.candidates.parts_of(np.arange(n + m, len(problem.candidates))):
+        sides = ("_and_".join(f"{start}_{end}" for start, end in parts) for parts in match)
+        columns.append("link_{}_{}".format(*sides))
+    columns += [
+        "joint_{}_links_{}_{}_and_{}_{}".format(number, *divmod(first, m), *divmod(second, m))
+        for number, (first, second) in enumerate(problem.terms.links.tolist())
+    ]
     rows = [f"source_{i}" for i in range(n)] + [f"target_{j}" for j in range(m)]
     rows += [
         f"row_{number}_{re.sub('[^A-Za-z0-9]+', '_', row.name)[:40]}"
         for number, row in enumerate(problem.rows.rows)
     ]
+    program = problem.whole_program()
+    rows += [f"tie_{number}" for number in range(len(program.upper) - len(rows))]
     with replace_file(path) as draft:
-        write_lp(problem.whole_program(), str(draft), columns, rows)
+        write_lp(program, str(draft), columns, rows)

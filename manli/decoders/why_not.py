@@ -1,7 +1,7 @@
 """Why a link is not in an alignment."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -39,12 +39,12 @@ class Absence:
         return f"{subject} was left out by a demand, the minimum confidence or an inexact search"
 
 
-class Inquiry:
-    """Questions about one pair, each answered by solving it again."""
+class AbsenceFinder:
+    """Explains one pair's absent links, each by solving the pair again with the link forced."""
 
     def __init__(self, problem: Problem, decode: Decoder) -> None:
         self._problem = problem
-        self._free = Problem(problem.candidates, problem.scores, Rows())
+        self._free = replace(problem, rows=Rows())
         self._decode = decode
 
     @cached_property
@@ -60,8 +60,8 @@ class Inquiry:
     def near_misses(self, present: Collection[Link]) -> list[Link]:
         """The absent links that the constraints removed, then those with the best gains."""
         candidates = self._problem.candidates
-        spans = candidates.spans_of(self._best_free.chosen).tolist()
-        links = [(i, j) for a, b, c, d in spans for i in range(a, b) for j in range(c, d)]
+        linked = candidates.link_table(self._best_free.chosen)
+        links = [(i, j) for i, j in np.argwhere(linked).tolist()]
         gains = self._problem.gains[candidates.singles]
         cells = np.argsort(-gains, kind="stable")[: len(present) + _MOST_NEAR_MISSES]
         links += [

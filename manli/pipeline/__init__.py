@@ -1,5 +1,5 @@
 """The stages from a pair of parsed texts to its alignment."""
 
-from manli.pipeline.parts import Pipeline
+from manli.pipeline.assembly import Pipeline
 
 __all__ = ["Pipeline"]

@@ -1,51 +1,85 @@
 """Each edit's confidence: a logistic function of its gain, its rivals and its link scores."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 import numpy as np
 
+from manli.core.columns import FeatureBlock
+from manli.core.geometry import PhrasePair
+from manli.core.pair import Pair
 from manli.decoders.problem import Problem
+from manli.text import tokens_in
 
-INPUTS = ("bias", "gain", "gain (compressed)", "rival", "size", "equal", "link score")
+INPUTS = (
+    "bias", "gain", "gain (compressed)", "rival", "size", "equal", "link score",
+    "stated", "stated log-odds",
+)  # fmt: skip
+_STATED = "log-odds"
+"""A feature whose name ends so states its own belief in an edit, which replaces the other inputs.
+
+Gains and link scores say little about a long paraphrase.
+"""
 
 
-def is_equal(problem: Problem, box: list[int]) -> bool:
-    """Whether a box is an EQ edit: the same lemmas, or the same words however they were tagged."""
-    source, target = problem.candidates.pair.source, problem.candidates.pair.target
-    top, bottom, left, right = box
-    if source.lemmas[top:bottom] == target.lemmas[left:right]:
-        return True
-    return bottom - top == right - left and all(
+def are_equal(pair: Pair, match: PhrasePair) -> bool:
+    """Whether it is an EQ edit: the same lemmas, or the same words however they were tagged."""
+    source, target = pair.source, pair.target
+    rows, columns = tokens_in(match[0]), tokens_in(match[1])
+    return len(rows) == len(columns) and all(
         source.lemmas[i] == target.lemmas[j]
         or source.tokens[i].casefold() == target.tokens[j].casefold()
-        for i, j in zip(range(top, bottom), range(left, right), strict=True)
+        for i, j in zip(rows, columns, strict=True)
     )
 
 
 def confidence_inputs(
-    problem: Problem, boxes: np.ndarray, link_scores: np.ndarray | None
+    problem: Problem,
+    matches: np.ndarray,
+    link_scores: np.ndarray | None,
+    blocks: Iterable[FeatureBlock] = (),
 ) -> np.ndarray:
-    """(boxes, INPUTS) for the boxes of one alignment."""
+    """(matches, INPUTS) for the ascending matches of one alignment."""
+    if not len(matches):
+        return np.zeros((0, len(INPUTS)))
     candidates = problem.candidates
-    spans = candidates.boxes_of(boxes).tolist()
+    links, link_owners = candidates.links_of(matches)
+    tokens, token_owners = candidates.covered_tokens(matches)
+    areas, sizes = np.bincount(link_owners), np.bincount(token_owners)
     others = problem.gains.take(candidates.singles).reshape(candidates.pair.shape)
-    for top, bottom, left, right in spans:
-        others[top:bottom, left:right] = 0
-    source_rivals = others.max(axis=1, initial=0).tolist()
-    target_rivals = others.max(axis=0, initial=0).tolist()
-    inputs = []
-    for box, gain in zip(spans, problem.gains[boxes].tolist(), strict=True):
-        top, bottom, left, right = box
-        area = (bottom - top) * (right - left)
-        rival = max(*source_rivals[top:bottom], *target_rivals[left:right])
-        gain *= 2 / (bottom - top + right - left)
-        chance = 0.5 if link_scores is None else link_scores[top:bottom, left:right].sum() / area
-        rival /= abs(gain) + rival + 1e-9
-        inputs.append((1, gain, gain, rival, area, is_equal(problem, box), chance))
-    table = np.array(inputs, dtype=float).reshape(-1, len(INPUTS))
-    table[:, 2], table[:, 4] = np.arcsinh(table[:, 2]), np.log(table[:, 4])
-    table[:, 6] = np.log((table[:, 6] + 1e-3) / (1 - table[:, 6] + 1e-3))
+    others.put(links, 0)
+    by_token = np.concatenate([others.max(axis=1, initial=0), others.max(axis=0, initial=0)])
+    rivals = np.maximum.reduceat(by_token[tokens], sizes.cumsum() - sizes)
+    gains = 2 * problem.gains[matches] / sizes
+    chances = np.full(len(matches), 0.5)
+    if link_scores is not None:
+        chances = np.bincount(link_owners, link_scores.take(links)) / areas
+    columns = [
+        np.ones(len(matches)),
+        gains,
+        np.arcsinh(gains),
+        rivals / (abs(gains) + rivals + 1e-9),
+        np.log(areas),
+        [are_equal(candidates.pair, match) for match in candidates.parts_of(matches)],
+        np.log((chances + 1e-3) / (1 - chances + 1e-3)),
+    ]
+    stated = _stated(blocks, matches)
+    table = np.array([*columns, stated != 0, stated]).T
+    table[stated != 0, 1:-2] = 0
     return table
+
+
+def _stated(blocks: Iterable[FeatureBlock], matches: np.ndarray) -> np.ndarray:
+    sums = np.zeros(len(matches))
+    for block in blocks:
+        if places := _stating(tuple(block.names)):
+            sums += [block.total(match)[places].sum() for match in matches[:, None]]
+    return sums
+
+
+@lru_cache(maxsize=256)
+def _stating(names: tuple[str, ...]) -> list[int]:
+    return [place for place, name in enumerate(names) if name.endswith(_STATED)]
 
 
 def confidences(inputs: np.ndarray, calibration: Mapping[str, float]) -> np.ndarray:

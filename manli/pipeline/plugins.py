@@ -1,9 +1,10 @@
-"""Features, proposers, constraints and solvers by name: ours, and those of entry points."""
+"""Plugins of each kind by name: ours, and those of entry points."""
 
 from collections.abc import Iterable
 from importlib import import_module
 from typing import Any
 
+from manli._util.arguments import wrong_argument
 from manli.core.program import Solver
 from manli.core.resources import Resources
 from manli.errors import ModelError, ResourceError, unknown_name
@@ -15,9 +16,12 @@ _BUILT_IN = {
     "feature": {
         "classic": "manli.features.classic:classic_features",
         "paper": "manli.features.paper:paper_features",
-        "links": "manli.neural.scorer:LinkFeatures",
+        "links": "manli.features.links:link_features",
+        "joint": "manli.features.joint:joint_features",
     },
     "proposer": {},
+    "scorer": {"network": "manli.neural.scorer:LinkScorer"},
+    "relation labeller": {"network": "manli.neural.relations:RelationClassifier"},
     "constraint": {
         "modifier": "manli.constraints:modifier",
         "lineage": "manli.constraints:lineage",
@@ -47,12 +51,20 @@ def names_of(plugins: Iterable[Any]) -> tuple[str, ...]:
     return tuple(names)
 
 
-def as_list(plugins: Any) -> list[Any]:
+def as_list(plugins: Any, argument: str = "plugins") -> list[Any]:
     """Accept "none", names joined by commas, one object, or several names and objects."""
     if isinstance(plugins, str):
         names = [name.strip() for name in plugins.split(",") if name.strip()]
         return [] if names == ["none"] else names
-    return list(plugins) if isinstance(plugins, Iterable) else [plugins]
+    given = list(plugins) if isinstance(plugins, Iterable) else [plugins]
+    for plugin in given:
+        if not (isinstance(plugin, str) or callable(plugin)):
+            raise wrong_argument(argument, "names or functions", plugin)
+    return given
+
+
+def is_built_in_feature(feature: Any) -> bool:
+    return getattr(feature, "__module__", "").startswith("manli.features.")
 
 
 def build(kind: str, plugin: Any, resources: Resources) -> Any:
@@ -61,12 +73,14 @@ def build(kind: str, plugin: Any, resources: Resources) -> Any:
         plugin = _find(kind, plugin)
     if not isinstance(plugin, type):
         return plugin
-    return plugin.from_resources(resources) if hasattr(plugin, "from_resources") else plugin()
+    return resources.once(plugin.from_resources) if hasattr(plugin, "from_resources") else plugin()
 
 
 def build_solver(solver: str | Solver) -> Solver:
     """What follows a colon in a name, as in ``pulp:GLPK_CMD``, goes to the solver's class."""
     if not isinstance(solver, str):
+        if not hasattr(solver, "solve"):
+            raise wrong_argument("solver", "a name, or an object with a method `solve`", solver)
         return solver
     name, _, option = solver.partition(":")
     found = _find("solver", name)

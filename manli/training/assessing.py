@@ -9,16 +9,16 @@ from manli.core.weights import Weights
 from manli.decoders.problem import Problem
 from manli.evaluation import Scores, evaluate
 from manli.pipeline.confidence import INPUTS, confidence_inputs
-from manli.training.examples import Example
+from manli.training.examples import Example, decode
 
 
 def _decoded(
     examples: Sequence[Example], by_name: Mapping[str, float]
-) -> Iterator[tuple[Example, np.ndarray, np.ndarray]]:
+) -> Iterator[tuple[Example, Problem, np.ndarray]]:
     weights = Weights(by_name)
     for example in examples:
-        scores = weights.scores(example.blocks, len(example.candidates))
-        yield example, scores, example.decode(scores)
+        problem = example.problem(weights)
+        yield example, problem, decode(problem)
 
 
 def _links(table: np.ndarray) -> list[Link]:
@@ -35,12 +35,12 @@ def calibrate(examples: Sequence[Example], weights: Mapping[str, float]) -> dict
     from sklearn.linear_model import LogisticRegression
 
     tables, shares = [], []
-    for example, scores, chosen in _decoded(examples, weights):
-        boxes = chosen[chosen >= example.candidates.gaps]
-        problem = Problem(example.candidates, scores, example.rows)
-        tables.append(confidence_inputs(problem, boxes, example.link_scores)[:, 1:])
-        spans = example.candidates.boxes_of(boxes).tolist()
-        shares += [example.gold[a:b, c:d].mean() for a, b, c, d in spans]
+    for example, problem, chosen in _decoded(examples, weights):
+        matches = example.candidates.matches_in(chosen)
+        link_scores, blocks = example.description.link_scores, example.description.blocks
+        tables.append(confidence_inputs(problem, matches, link_scores, blocks)[:, 1:])
+        links, owners = example.candidates.links_of(matches)
+        shares += (np.bincount(owners, example.gold.take(links)) / np.bincount(owners)).tolist()
     if not shares:
         return {}
     inputs = np.concatenate(tables)

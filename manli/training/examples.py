@@ -8,14 +8,14 @@ import numpy as np
 
 from manli.alignment import Link
 from manli.core.candidates import Candidates, Pair
-from manli.core.columns import Block
-from manli.core.program import Rows
+from manli.core.weights import Weights
 from manli.decoders.exact import ExactDecoder
 from manli.decoders.problem import Problem
 from manli.errors import ConflictError, InputError
 from manli.formats.records import Record
 from manli.parsing import Parser
 from manli.pipeline import Pipeline
+from manli.pipeline.stages import Description, describe_pairs, or_raise, weigh
 from manli.solvers.ortools_solver import OrToolsSolver
 from manli.training.settings import Settings
 
@@ -25,17 +25,18 @@ _LEAST_LINKS = 20
 
 @dataclass(frozen=True)
 class Example:
-    candidates: Candidates
-    blocks: list[Block]
-    rows: Rows
-    link_scores: np.ndarray | None
+    description: Description
     gold: np.ndarray
     """(source tokens, target tokens) of booleans."""
     oracle: np.ndarray
     """The valid alignment with the fewest wrong and missing links."""
 
-    def decode(self, scores: np.ndarray) -> np.ndarray:
-        return _decode(Problem(self.candidates, scores, self.rows))
+    @property
+    def candidates(self) -> Candidates:
+        return self.description.candidates
+
+    def problem(self, weights: Weights) -> Problem:
+        return weigh(self.description, weights)
 
     def costs(self, settings: Settings) -> np.ndarray:
         """Summed over an alignment: the cost of its wrong and missing links, less a constant."""
@@ -46,10 +47,7 @@ class Example:
 
     def table(self, chosen: np.ndarray) -> np.ndarray:
         """An alignment's links, in the form of `gold`."""
-        table = np.zeros_like(self.gold)
-        for top, bottom, left, right in self.candidates.spans_of(chosen).tolist():
-            table[top:bottom, left:right] = True
-        return table
+        return self.candidates.link_table(chosen)
 
     @property
     def is_expressible(self) -> bool:
@@ -86,17 +84,16 @@ def gold_table(pair: Pair, links: Iterable[Link]) -> np.ndarray:
 
 def make_example(pipeline: Pipeline, pair: Pair, links: Iterable[Link]) -> Example:
     gold = gold_table(pair, links)
-    candidates = pipeline.candidates(pair)
-    blocks, rows = pipeline.blocks(candidates), pipeline.rows(candidates)
+    description = or_raise(describe_pairs(pipeline, [pair])[0])
+    candidates = description.candidates
     # Among equally good alignments, prefer the one with fewer links.
     merits = candidates.link_sums(2.0 * gold - 1 - 1 / (gold.sum() + 100))
-    oracle = _decode(Problem(candidates, merits, rows))
-    link_scores = pipeline.link_scores(pair)
+    oracle = decode(Problem(candidates, merits, description.rows))
     candidates.forget()
-    return Example(candidates, blocks, rows, link_scores, gold, oracle)
+    return Example(description, gold, oracle)
 
 
-def _decode(problem: Problem) -> np.ndarray:
+def decode(problem: Problem) -> np.ndarray:
     if (decoding := _DECODER(problem)) is None:
         raise ConflictError("no alignment of this pair meets the constraints")
     return decoding.chosen

@@ -1,13 +1,14 @@
 """The averaged structured perceptron, in parallel by iterative parameter mixing."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
+from manli.core.weights import Weights
 from manli.parallel import Workers
-from manli.training.examples import Example
+from manli.training.examples import Example, decode
 from manli.training.settings import Settings
 
 
@@ -23,34 +24,53 @@ class _Corpus:
     def __init__(self, examples: Sequence[Example], known: Mapping[str, float], only: str) -> None:
         self.examples = examples
         self.numbers = {name: number for number, name in enumerate(known)}
-        shared: dict[tuple[str, ...], np.ndarray] = {}
-        self.places = []
+        self.places: dict[tuple[str, ...], np.ndarray] = {}
         for example in examples:
-            keys = [tuple(block.names) for block in example.blocks]
-            for names in keys:
-                if names not in shared:
-                    found = [self.numbers.setdefault(name, len(self.numbers)) for name in names]
-                    shared[names] = np.array(found, dtype=np.intp)
-            self.places.append([shared[names] for names in keys])
+            for blocks in (example.description.blocks, example.description.joint_blocks):
+                for names in (tuple(block.names) for block in blocks):
+                    if names not in self.places:
+                        found = [self.numbers.setdefault(name, len(self.numbers)) for name in names]
+                        self.places[names] = np.array(found, dtype=np.intp)
         self.trained = np.array([name.startswith(only) for name in self.numbers], dtype=bool)
 
     def step(self, number: int, weights: np.ndarray, rate: float, settings: Settings) -> bool:
         """Update the weights in place on one example, and say whether it was a mistake."""
         example = self.examples[number]
-        blocks = list(zip(example.blocks, self.places[number], strict=True))
-        costs, scores = example.costs(settings), np.zeros(len(example.candidates))
-        for block, places in blocks:
-            block.add_scores(weights.take(places), scores)
-        aim = example.decode(scores - costs) if settings.vague else example.oracle
-        predicted, oracle = set(example.decode(scores + costs).tolist()), set(aim.tolist())
-        if predicted == oracle:
+        problem, costs = example.problem(_Current(weights, self.places)), example.costs(settings)
+        predicted = decode(replace(problem, scores=problem.scores + costs))
+        aim = example.oracle
+        if settings.vague:
+            aim = decode(replace(problem, scores=problem.scores - costs))
+        if np.array_equal(predicted, aim):
             return False
-        missed, wrong = np.array(sorted(oracle - predicted)), np.array(sorted(predicted - oracle))
-        for block, places in blocks:
-            if (trained := self.trained[places]).any():
-                change = block.total(missed) - block.total(wrong)
-                np.add.at(weights, places, rate * change * trained)
+        for names, change in self._differences(example, aim, predicted):
+            places = self.places[tuple(names)]
+            np.add.at(weights, places, rate * change * self.trained[places])
         return True
+
+    def _differences(
+        self, example: Example, aim: np.ndarray, predicted: np.ndarray
+    ) -> Iterator[tuple[Sequence[str], np.ndarray]]:
+        """Φ(aim) - Φ(predicted), block by block."""
+        missed, wrong = np.setdiff1d(aim, predicted, True), np.setdiff1d(predicted, aim, True)
+        for block in example.description.blocks:
+            if self.trained[self.places[tuple(block.names)]].any():
+                yield block.names, block.total(missed) - block.total(wrong)
+        for joint in example.description.joint_blocks:
+            yield (
+                joint.names,
+                joint.total(example.table(aim)) - joint.total(example.table(predicted)),
+            )
+
+
+class _Current(Weights):
+    """The weight vector as it is being trained."""
+
+    def __init__(self, weights: np.ndarray, places: Mapping[tuple[str, ...], np.ndarray]) -> None:
+        self._weights, self._places = weights, places
+
+    def vector(self, names: Sequence[str]) -> np.ndarray:
+        return self._weights.take(self._places[tuple(names)])
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """The contextual link scorer: a small encoder that gives every token pair a probability."""
 
 from manli.neural.encoder.minilm import fetch_encoder
-from manli.neural.scorer.features import LinkFeatures
 from manli.neural.scorer.inference import Evidence, LinkScorer
 
-__all__ = ["Evidence", "LinkFeatures", "LinkScorer", "fetch_encoder"]
+__all__ = ["Evidence", "LinkScorer", "fetch_encoder"]

@@ -3,6 +3,7 @@
 import json
 import os
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -53,6 +54,9 @@ class LinkScorer:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._part, self._encoder_folder)
+
+    def link_logits(self, pairs: Sequence[Pair]) -> list[np.ndarray]:
+        return [pair.once(self).logits for pair in pairs]
 
     def __call__(self, pair: Pair) -> Evidence:
         encoder, session = self._load()
