@@ -3,12 +3,20 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from manli.alignment import Link
-from manli.errors import InputError
+from manli._util import arguments
+from manli.alignment import Alignment, Link
+from manli.errors import InputError, UsageError
+from manli.formats.links import parse_pharaoh
+from manli.formats.records import Record
 
 __all__ = ["Comparison", "Counts", "Scores", "compare", "count", "evaluate", "summarize"]
+
+Links = Iterable[Link] | str | Alignment | Record
+"""One pair's links: (source, target) tuples, a string such as "0-0 1p2", or what holds them."""
+
+_END: Any = object()
 
 
 class Counts(NamedTuple):
@@ -62,37 +70,62 @@ class Comparison:
 
 
 def count(
-    gold: Iterable[Link],
-    predicted: Iterable[Link],
-    *,
-    sure: Iterable[Link] | None = None,
-    possible: Iterable[Link] = (),
+    gold: Links, predicted: Links, *, sure: Links | None = None, possible: Links = ()
 ) -> Counts:
     """Count one pair. Only the AER uses `sure` (by default the gold) and `possible`."""
-    wanted, found = set(gold), set(predicted)
-    certain = wanted if sure is None else set(sure)
+    (wanted, doubtful), (found, _) = _read("gold", gold), _read("predicted", predicted)
+    certain = wanted if sure is None else _read("sure", sure)[0]
     return Counts(
         gold=len(wanted),
         predicted=len(found),
         right=len(found & wanted),
         sure=len(certain),
         right_sure=len(found & certain),
-        right_possible=len(found & certain.union(possible)),
+        right_possible=len(found & certain.union(doubtful, *_read("possible", possible))),
     )
 
 
-def evaluate(gold: Iterable[Iterable[Link]], predicted: Iterable[Iterable[Link]]) -> Scores:
+def _read(name: str, links: Any) -> tuple[set[Any], set[Any]]:
+    """The sure links and the possible ones."""
+    if isinstance(links, Record):
+        if links.sure is None:
+            raise InputError(f"{links.place or name}: there are no links to score")
+        return set(links.sure), set(links.possible)
+    if isinstance(links, str):
+        return parse_pharaoh(links)
+    takes = "a pair's links, such as [(0, 0), (1, 2)] or '0-0 1-2'"
+    if isinstance(links, Alignment):
+        return set(links.links), set()
+    items = list(arguments.iterable(name, links, takes))
+    if all(isinstance(item, str) for item in items):
+        return parse_pharaoh(" ".join(items))
+    try:
+        found = {tuple(arguments.iterable(name, item, takes)) for item in items}
+    except (TypeError, UsageError):
+        raise arguments.wrong_argument(name, takes, links) from None
+    if any(len(link) < 2 for link in found):
+        raise arguments.wrong_argument(name, takes, links)
+    return found, set()
+
+
+def evaluate(gold: Iterable[Links], predicted: Iterable[Links]) -> Scores:
     """Score each pair's predicted links against its gold links."""
+    takes = "a list with the links of each pair"
+    both = (
+        arguments.iterable("gold", gold, takes),
+        arguments.iterable("predicted", predicted, takes),
+    )
     counts: list[Counts] = []
-    for wanted, found in zip_longest(gold, predicted):
-        if wanted is None or found is None:
-            shorter = "gold" if wanted is None else "predicted"
+    for wanted, found in zip_longest(*both, fillvalue=_END):
+        if wanted is _END or found is _END:
+            shorter = "gold" if wanted is _END else "predicted"
             raise InputError(f"unequal numbers of pairs: the {shorter} end after {len(counts):,}")
         counts.append(count(wanted, found))
     return summarize(counts)
 
 
 def summarize(counts: Sequence[Counts]) -> Scores:
+    counts = _all_counts("counts", counts)
     if not counts:
         raise InputError("there are no pairs to score")
     precision = 100 * sum(pair.precision for pair in counts) / len(counts)
@@ -118,6 +151,9 @@ def compare(
     """How far `first` is ahead of `second` on the same pairs, in ``f1`` and in ``exact``."""
     import numpy as np
 
+    first, second = _all_counts("first", first), _all_counts("second", second)
+    samples = arguments.whole_number("samples", samples, least=1)
+    seed = arguments.whole_number("seed", seed, least=0)
     if len(first) != len(second) or not first:
         raise InputError(f"cannot compare {len(first):,} pairs with {len(second):,}")
     table = np.array(
@@ -139,6 +175,14 @@ def compare(
         as_large = int(np.sum(np.abs(values - seen) >= abs(seen) - 1e-9))
         found[name] = Comparison(seen, low, high, (as_large + 1) / (samples + 1))
     return found
+
+
+def _all_counts(name: str, counts: Any) -> list[Counts]:
+    takes = "a list of what count() returns"
+    return [
+        arguments.instance(name, each, Counts, takes)
+        for each in arguments.iterable(name, counts, takes)
+    ]
 
 
 def _harmonic_mean(a: float, b: float) -> float:

@@ -18,7 +18,7 @@ from manli.formats.annotators import merge
 from manli.formats.pairing import in_step
 from manli.formats.reading import checked
 from manli.formats.rows import RecordOrError, RowError
-from manli.formats.writers import WRITERS
+from manli.formats.writers import FILE_WRITERS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,9 +28,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", metavar="FILE", help="default: standard output")
     add(
         "--format",
-        choices=WRITERS,
+        choices=FILE_WRITERS,
         metavar="NAME",
-        help=f"{', '.join(WRITERS)} (default: by the output's extension, else jsonl)",
+        help=f"{', '.join(FILE_WRITERS)} (default: by the output's extension, else jsonl)",
     )
     add(
         "--majority",
@@ -55,12 +55,12 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError("only one file can come from standard input")
     if args.output:
         check_not_input(args.output, [*args.inputs, args.target, args.gold])
-    name = format_for(args.output, WRITERS, "jsonl", args.format)
+    name = format_for(args.output, FILE_WRITERS, "jsonl", args.format)
     need_texts = bool(args.gold) or name not in ("pharaoh", "naacl")
     files = [options.rows(path, args, need_texts=need_texts) for path in args.inputs]
     rows = map(_merged, in_step(files, args.inputs)) if args.majority else chain(*files)
     kept = (_with_links(row, args.links) for row in rows)
-    return write_rows(kept, WRITERS[name], args.output, args.on_error)
+    return write_rows(kept, FILE_WRITERS[name], args.output, args.on_error)
 
 
 def _merged(rows: Sequence[RecordOrError]) -> RecordOrError:

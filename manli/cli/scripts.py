@@ -4,6 +4,7 @@ from functools import partial
 
 from manli.cli.running import run_command
 
+check = partial(run_command, "check")
 convert = partial(run_command, "convert")
 decode = partial(run_command, "decode")
 diff = partial(run_command, "diff")

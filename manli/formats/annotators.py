@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from manli._util import arguments
 from manli.alignment import LinkKind
 from manli.errors import InputError
 from manli.formats.link_files import has_no_texts
@@ -17,11 +18,23 @@ def majority(annotators: Iterable[Iterable[Record]]) -> Iterator[Record]:
 
     A link is sure when most mark it sure, and otherwise possible when most mark it either way.
     """
-    streams = list(annotators)
+    takes = "a list of each annotator's records"
+    streams = [
+        map(_checked, arguments.iterable("annotators", records, takes))
+        for records in arguments.iterable("annotators", annotators, takes)
+    ]
     return map(merge, in_step(streams, [f"annotator {k + 1}" for k in range(len(streams))]))
 
 
+def _checked(record: object) -> Record:
+    return arguments.instance("each of an annotator's pairs", record, Record, "a Record")
+
+
 def merge(records: Sequence[Record]) -> Record:
+    # Who left the links blank has no vote.
+    if all(record.links_blank for record in records):
+        return records[0]
+    records = [record for record in records if not record.links_blank]
     first = records[0]
     for record in records:
         try:
@@ -36,4 +49,5 @@ def merge(records: Sequence[Record]) -> Record:
         votes = Counter(link for record in records for link in record.links(kind))
         return frozenset(link for link, count in votes.items() if 2 * count > len(records))
 
-    return replace(first, sure=agreed("sure"), possible=agreed("possible") - agreed("sure"))
+    sure = agreed("sure")
+    return replace(first, sure=sure, possible=agreed("possible") - sure)

@@ -1,32 +1,40 @@
 """Cutting a table's lines into cells, whether its quotes are a spreadsheet's or the text's own."""
 
+import csv
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from contextlib import suppress
+from itertools import count, islice
+from typing import Any, NamedTuple
 
 from manli.errors import InputError
 from manli.formats.inputs import InputFile, Line
 
 _MOST_LINES = 2_000
 """In one quoted cell. It bounds the search for the end of a quote that never closes."""
+_IN_QUOTES = re.compile(r' *"(?:[^"]|"")*+" *')
 
 
 class TableRow(NamedTuple):
     line: int
-    values: list[str]
+    cells: list[str]
     fault: InputError | None = None
 
     @property
+    def filled(self) -> list[str]:
+        return [cell.strip() for cell in self.cells if cell.strip()]
+
+    @property
     def blank(self) -> bool:
-        return self.fault is None and not any(value.strip() for value in self.values)
+        return self.fault is None and not self.filled
 
 
 class Splitter:
     """Splits at one delimiter.
 
-    `quoted` says whether quotes round a cell are markup (True) or part of its text (False).
-    While it is None, the first row that shows either settles it.
+    `quoted` says whether quotes round a cell are markup (True) or part of its text (False), as in
+    many TSV corpora. While it is None, the first row that shows either settles it.
     """
 
     def __init__(self, file: InputFile, delimiter: str) -> None:
@@ -36,18 +44,17 @@ class Splitter:
         self.quoted = {"csv": True, "none": False}.get(file.options.quoting)
         if self.quoted is None and delimiter != "\t":
             self.quoted = True
-        end = rf" *(?={re.escape(delimiter)}|\Z)"
-        self._doubled = re.compile(rf' *"((?:[^"]|"")*+)"{end}')
-        self._escaped = re.compile(rf' *"((?:[^"\\]|\\.)*+)"{end}', re.DOTALL)
-        self._open = re.compile(r' *"(?:[^"]|"")*+\Z')
+        self._padding = re.compile(rf'(?<=") +(?={re.escape(delimiter)}|\Z)')
+        most = min(file.options.limits.max_record_bytes, 2**31 - 1)
+        csv.field_size_limit(max(csv.field_size_limit(), most))
 
     def learn(self, sample: list[Line]) -> None:
         """Settle the quoting from the first lines, since an early row may not show it."""
         if self.quoted is not None:
             return
         cells = [cell for line in sample for cell in line.text.split(self.delimiter)]
-        wrapped = [cell for cell in cells if self._doubled.fullmatch(cell)]
-        others = [cell for cell in cells if not self._doubled.fullmatch(cell)]
+        wrapped = [cell for cell in cells if _IN_QUOTES.fullmatch(cell)]
+        others = [cell for cell in cells if not _IN_QUOTES.fullmatch(cell)]
         for _ in self.rows(sample):
             pass
         if self.quoted is None and wrapped:
@@ -69,77 +76,77 @@ class Splitter:
 
     def _with_quotes(self, line: Line, ahead: deque[Line], rest: Iterator[Line]) -> TableRow:
         bare = line.text.split(self.delimiter)
-        texts, values = self._gather(line, ahead, rest)
-        shown = self._shown(texts, bare, values)
+        cells, extra_lines = self._unquoted(line, ahead, rest)
+        shown = self._shown([line, *(ahead[k] for k in range(extra_lines))], bare, cells)
         if self.quoted is None:
             self.quoted = shown
-        if values is not None and (self.quoted if shown is None else shown or self._forced):
-            for _ in texts[1:]:
+        if cells is not None and (self.quoted if shown is None else shown or self._forced):
+            for _ in range(extra_lines):
                 ahead.popleft()
-            return TableRow(line.number, values)
-        if values is None and self.quoted and not (self._fits(bare) and self._is_prose(bare)):
+            return TableRow(line.number, cells)
+        # In a CSV file, a lone quote is what is left of a broken cell.
+        is_prose = self.delimiter == "\t" or all(cell.count('"') % 2 == 0 for cell in bare)
+        if cells is None and self.quoted and not (self._fits(bare) and is_prose):
             return TableRow(line.number, [], InputError("a quote is not closed at its cell's end"))
         return TableRow(line.number, bare)
 
-    def _is_prose(self, bare: list[str]) -> bool:
-        """Whether the quotes can be the text's own, and not what is left of a broken cell."""
-        return self.delimiter == "\t" or all(cell.count('"') % 2 == 0 for cell in bare)
-
-    def _shown(self, texts: list[str], bare: list[str], values: list[str] | None) -> bool | None:
+    def _shown(self, lines: list[Line], bare: list[str], cells: list[str] | None) -> bool | None:
         """Whether this row can only be quoted (True), only bare (False), or either (None)."""
-        if values is None:
+        if cells is None:
             return False
         if self.delimiter != "\t":
             return True
-        if len(texts) > 1 or len(values) != len(bare):
+        if len(lines) > 1 or len(cells) != len(bare):
             # Two bare quotes on different lines must not swallow the rows between them.
-            widths = {text.count(self.delimiter) + 1 for text in texts if text.strip()}
-            whole = widths == {self.width}
-            if not whole and self._fits(values):
+            widths = {line.text.count(self.delimiter) + 1 for line in lines if not line.blank}
+            if widths != {self.width} and self._fits(cells):
                 return True
-            return None if self.quoted and self._fits(values) else False
-        if any(cell != value and '"' in value for cell, value in zip(bare, values, strict=True)):
+            return None if self.quoted and self._fits(cells) else False
+        if any(raw != cell and '"' in cell for raw, cell in zip(bare, cells, strict=True)):
             return True
-        return False if not self.quoted and any('"' in value for value in values) else None
+        return False if not self.quoted and any('"' in cell for cell in cells) else None
 
     def _fits(self, cells: list[str]) -> bool:
         if self.width is None:
             return len(cells) > 1
         return len(cells) >= self.width and not any(c.strip() for c in cells[self.width :])
 
-    def _gather(
+    def _unquoted(
         self, line: Line, ahead: deque[Line], rest: Iterator[Line]
-    ) -> tuple[list[str], list[str] | None]:
-        """The lines of the row and its cells if it is properly quoted. Looks ahead as needed."""
-        texts, size = [line.text], len(line.text)
-        values, is_open = self._parse(line.text)
-        while is_open and self.quoted is not False and len(texts) < _MOST_LINES:
-            if len(ahead) < len(texts):
-                if (following := next(rest, None)) is None:
+    ) -> tuple[list[str] | None, int]:
+        """The row's cells if it is properly quoted, and how many more lines it takes."""
+        # People pad quoted cells with spaces, and R and Spark escape quotes with a backslash.
+        padded: dict[str, Any] = {"skipinitialspace": True}
+        escaped = [padded | {"escapechar": "\\"}] if '\\"' in line.text else []
+        found: tuple[list[str] | None, int] = None, 0
+        for dialect in ({}, padded, *escaped):
+            texts = self._texts(line, ahead, rest)
+            ended = ((self._padding.sub("", text) if dialect else text) + "\n" for text in texts)
+            reader = csv.reader(ended, delimiter=self.delimiter, strict=True, **dialect)
+            with suppress(csv.Error):
+                found = next(reader), reader.line_num - 1
+                taken = islice(self._texts(line, ahead, rest), reader.line_num)
+                if dialect or not self._opens_late("\n".join(taken)):
                     break
-                ahead.append(following)
-            following = ahead[len(texts) - 1]
-            size += len(following.text)
-            if following.cut or size > self.file.options.limits.max_record_bytes:
-                break
-            texts.append(following.text)
-            if '"' in following.text:
-                values, is_open = self._parse("\n".join(texts))
-        return texts, values
+        return found
 
-    def _parse(self, text: str) -> tuple[list[str] | None, bool]:
-        """The cells, or None and whether more lines could close the last quote."""
-        values, at = [], 0
-        while at <= len(text):
-            if match := self._doubled.match(text, at):
-                value, end = match[1].replace('""', '"'), match.end()
-            elif (match := self._escaped.match(text, at)) and '\\"' in match[1]:
-                value, end = re.sub(r'\\(["\\])', r"\1", match[1]), match.end()
-            elif text.startswith('"', at):
-                return None, bool(self._open.match(text, at))
-            else:
-                end = len(text) if (found := text.find(self.delimiter, at)) < 0 else found
-                value = text[at:end]
-            values.append(value)
-            at = end + 1
-        return values, False
+    def _opens_late(self, text: str) -> bool:
+        """Whether spaces stand before a cell's opening quote."""
+        outside = '"'.join(text.split('"')[::2])
+        return bool(re.search(rf'(?:^|{re.escape(self.delimiter)}) +"', outside))
+
+    def _texts(self, line: Line, ahead: deque[Line], rest: Iterator[Line]) -> Iterator[str]:
+        """The line, and those that a quoted cell could run on to. They stay in `ahead`."""
+        size = 0
+        for k in count():
+            size += len(line.text)
+            if line.cut or size > self.file.options.limits.max_record_bytes:
+                return
+            yield line.text
+            if self.quoted is False or k == _MOST_LINES:
+                return
+            if k == len(ahead):
+                if (following := next(rest, None)) is None:
+                    return
+                ahead.append(following)
+            line = ahead[k]

@@ -24,7 +24,8 @@ _OTHERS = {
     "id": ("id", "pairid", "idx", "uid", "guid", "index"),
     "label": (
         *("goldlabel", "label", "entailmentjudgment", "entailmentlabel", "entailment"),
-        *("quality", "isduplicate", "labels"),
+        *("quality", "isduplicate", "labels", "isparaphrase", "gold", "class", "judgment"),
+        *("score", "goldscore", "similarity", "similarityscore", "relatednessscore", "consistency"),
     ),
     "sure": ("links", "surealign", "surelinks", "alignment", "alignments", "sure"),
     "possible": ("possiblelinks", "possiblealign", "possible"),
@@ -65,6 +66,10 @@ def text_pairs(names: Sequence[str]) -> list[tuple[str, ...]]:
     return [pair for pair in _TEXT_PAIRS if plain.issuperset(pair)]
 
 
+def chosen_by_name(options: ReadOptions) -> bool:
+    return any(not name.isdecimal() for name in chosen(options).values())
+
+
 def names_texts(names: Sequence[str], options: ReadOptions) -> bool:
     """Whether these are the names of columns, with the two texts among them."""
     given = [name for name in (options.source_column, options.target_column) if name is not None]
@@ -89,11 +94,19 @@ def find_columns(names: Sequence[str], options: ReadOptions) -> ColumnPositions:
                     "give --source-column and --target-column"
                 )
             found[role] = position_of(free, name)
-    for role, usual in _OTHERS.items():
-        places = (place for name in usual for place in _positions(free, name))
-        if role not in found and (place := next(places, None)) is not None:
-            found[role] = place
-    return ColumnPositions(**found)
+    return ColumnPositions(**other_columns(free) | found)
+
+
+def other_columns(names: Sequence[str]) -> dict[str, int]:
+    """Where the usual names put the id, the label and the links."""
+    if "edits" in names or "sureAlign" in names:
+        # In our own output and in Jacana's, the score is the alignment's.
+        names = ["" if name == "score" else name for name in names]
+    places = {
+        role: [place for name in usual for place in _positions(names, name)]
+        for role, usual in _OTHERS.items()
+    }
+    return {role: found[0] for role, found in places.items() if found}
 
 
 def text_keys(keys: Sequence[Key]) -> tuple[Key, Key]:

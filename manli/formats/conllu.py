@@ -40,8 +40,12 @@ def _record(file: InputFile, block: Sequence[Line]) -> Record:
     file.options.limits.check_pair(len(words), 0)
     tags = [penn_tag(w[_XPOS], w[_UPOS], w[_FORM], w[_FEATS], w[_DEPREL]) for w in words]
     classes = [word_class(word[_UPOS], tag) for word, tag in zip(words, tags, strict=True)]
-    heads, relations = to_spacy_tree(_heads(words), [word[_DEPREL] for word in words], tags)
     lemmas = [word[_FORM if word[_LEMMA] in ("_", "") else _LEMMA].lower() for word in words]
+    for k, word in enumerate(words):
+        # Treebanks differ on this word, and our own parser does not.
+        if word[_FORM].lower() in ("not", "n't", "n’t"):
+            lemmas[k], tags[k], classes[k] = "not", "RB", "PART"
+    heads, relations = to_spacy_tree(_heads(words), [word[_DEPREL] for word in words], tags, lemmas)
     text = Text(
         tokens.string,
         tokens.tokens,

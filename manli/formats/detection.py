@@ -4,9 +4,9 @@ import re
 
 from manli.errors import InputError
 from manli.formats import giza, ists
+from manli.formats.delimiters import fitness
 from manli.formats.inputs import InputFile
-from manli.formats.layout import fitness
-from manli.formats.link_files import NAACL_LINE
+from manli.formats.link_files import NAACL_LINE, NUMBERED_LINKS
 from manli.formats.links import is_pharaoh
 from manli.formats.plain import BARS
 
@@ -28,6 +28,8 @@ _BY_SUFFIX = {
 
 def detect(file: InputFile, need_texts: bool) -> str:
     """The name of the format of a file of pairs or of links."""
+    if file.binary_format:
+        return file.binary_format
     texts = [line.text for line in file.sample() if not line.blank][:100]
     if not texts:
         return "bars" if need_texts or file.suffix in _BY_SUFFIX else "pharaoh"
@@ -48,7 +50,8 @@ def detect(file: InputFile, need_texts: bool) -> str:
         return "conllu"
     if most(_MULTIMWA) and "N/A" in texts[0]:
         return "multimwa"
-    if 2 * sum(map(is_pharaoh, texts)) > len(texts) or all(map(is_pharaoh, texts[:1] + texts[2:])):
+    links = [_is_links(text) for text in texts]
+    if 2 * sum(links) > len(links) or all(links[:1] + links[2:]):
         return "pharaoh"
     if 2 * sum(bool(NAACL_LINE.fullmatch(text)) for text in texts) > len(texts):
         return "naacl"
@@ -67,6 +70,11 @@ def detect_side(file: InputFile) -> str:
             "or give --input-format lines if each line is one text"
         )
     return "lines"
+
+
+def _is_links(text: str) -> bool:
+    numbered = NUMBERED_LINKS.fullmatch(text)
+    return is_pharaoh(text) or bool(numbered and (is_pharaoh(numbered[2]) or not numbered[2]))
 
 
 def _is_conllu(file: InputFile) -> bool:
@@ -89,8 +97,8 @@ def _delimited_kind(file: InputFile, texts: list[str]) -> str:
     tabs, others = fitness(file, "\t", sample), max(fitness(file, d, sample) for d in ",;|")
     with_bars, with_tabs = (sum(mark in text for text in texts) for mark in (BARS, "\t"))
     by_suffix = _BY_SUFFIX.get(file.suffix)
-    if tabs[0] or others[0]:
-        return "tsv" if tabs[0] else "csv"
+    if tabs.finds_header or others.finds_header:
+        return "tsv" if tabs.finds_header else "csv"
     rivals = {"tsv": with_tabs + 1, "csv": len(texts) // 2 + 1}.get(by_suffix or "", with_tabs)
     if with_bars >= max(rivals, 1):
         return "bars"
@@ -99,7 +107,7 @@ def _delimited_kind(file: InputFile, texts: list[str]) -> str:
     if with_tabs:
         return "tsv"
     # Sentences have commas too, so without a header or an extension only tight, even ones count.
-    if others[1] and others[2] >= 1 or file.options.source_column:
+    if others.is_beyond_doubt and others.evenness >= 1 or file.options.source_column:
         return "csv"
     if by_suffix:
         return by_suffix

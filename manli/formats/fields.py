@@ -1,18 +1,26 @@
 """From the values of one row or object to a record."""
 
+import ast
 import json
 import math
+import re
+import warnings
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from manli.alignment import Link
 from manli.errors import InputError
 from manli.formats.columns import ColumnPositions
-from manli.formats.links import from_one, parse_pharaoh, with_links
+from manli.formats.links import from_one, parse_pharaoh, with_blank_links, with_links
 from manli.formats.options import ReadOptions
 from manli.formats.records import Record
 from manli.formats.rows import RowError, excerpt
 from manli.text import Tokens
+
+_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_PRINTED_LIST = re.compile(rf"\s*\[(?:\s*(?:{_QUOTED}),?)*+\s*\]\s*")
 
 
 def record_of(values: Sequence[Any], columns: ColumnPositions, options: ReadOptions) -> Record:
@@ -21,12 +29,15 @@ def record_of(values: Sequence[Any], columns: ColumnPositions, options: ReadOpti
     )
     try:
         record = Record(
-            id_of(id), side_of(source, "source"), side_of(target, "target"), label=_label(label)
+            id_of(id), side_of(source, "source"), side_of(target, "target"), label=label_of(label)
         )
-        if sure is None:
+        if columns.sure is None:
             return record
-        certain, doubtful = _links(sure)
-        doubtful = doubtful.union(*_links(possible or ""))
+        if _is_blank(sure) and _is_blank(possible):
+            # With null, the texts stay as they are given, for the tokeniser to split.
+            return replace(record, links_blank=True) if sure is None else with_blank_links(record)
+        certain, doubtful = _links("" if _is_blank(sure) else sure)
+        doubtful = doubtful.union(*_links("" if _is_blank(possible) else possible))
         if options.one_based:
             certain, doubtful = from_one(certain), from_one(doubtful)
         return with_links(record, certain, doubtful, base=int(options.one_based))
@@ -39,7 +50,7 @@ def record_of(values: Sequence[Any], columns: ColumnPositions, options: ReadOpti
 def id_of(value: Any) -> str:
     if value is None:
         return ""
-    return value if isinstance(value, str) else json.dumps(value)
+    return value if isinstance(value, str) else json.dumps(value, default=str)
 
 
 def side_of(value: Any, role: str) -> str | Tokens:
@@ -54,10 +65,28 @@ def side_of(value: Any, role: str) -> str | Tokens:
     raise InputError(f"the {role} must be a string or a list of tokens, not {found}")
 
 
-def _label(value: Any) -> str | int | float | bool | None:
+def printed_tokens(cell: str) -> list[str] | None:
+    """The tokens of a list as Python, NumPy or JSON prints it, or None if this is no such list."""
+    if not _PRINTED_LIST.fullmatch(cell):
+        return None
+    with suppress(ValueError):
+        return json.loads(cell)
+    with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
+        return [ast.literal_eval(token) for token in re.findall(_QUOTED, cell)]
+    return None
+
+
+def _is_blank(value: Any) -> bool:
+    # A data frame holds NaN for a missing value.
+    return not value.strip() if isinstance(value, str) else value is None or value != value
+
+
+def label_of(value: Any) -> str | int | float | bool | None:
     if isinstance(value, float) and not math.isfinite(value):
         return None
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
+    if value is None or isinstance(value, str | int | float):
+        return value
+    return json.dumps(value, ensure_ascii=False, default=str)
 
 
 def _links(value: Any) -> tuple[set[Link], set[Link]]:

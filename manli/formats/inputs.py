@@ -1,5 +1,6 @@
 """From a path or standard input to lines of text, a little at a time."""
 
+import io
 import logging
 import os
 import re
@@ -47,9 +48,10 @@ class InputFile:
     """
 
     def __init__(self, name: str, stream: IO[bytes], options: ReadOptions) -> None:
-        self.name, self.stream, self.options = name, stream, options
+        self.name, self._stream, self.options = name, stream, options
         self.suffix = uncompressed_name(name).suffix.lower()
         self._warned: set[str] = set()
+        self._is_packed = False
         blocks = self._unpacked()
         start = next(blocks, b"")
         for magic, what in _NOT_TEXT.items():
@@ -57,7 +59,7 @@ class InputFile:
                 raise InputError(f"{name} is {what}")
         formats = (format for magic, format in _BINARY_FORMATS.items() if start.startswith(magic))
         self.binary_format = next(formats, None)
-        self.blocks = chain([start], blocks)
+        self._blocks = chain([start], blocks)
         self._rest = iter([""]) if self.binary_format else self._decoded()
         self.head = next(self._rest).lstrip("\ufeff")
         self._ahead = next(self._rest, "")
@@ -69,7 +71,13 @@ class InputFile:
         self._line_end = re.compile(r"\r\n?|\n" if returns > self.head.count("\n") else r"\n")
 
     def place(self, line: int) -> str:
-        return f"{self.name}, line {line}"
+        return f"{self.name}, {'row' if self.binary_format else 'line'} {line}"
+
+    def whole(self) -> IO[bytes]:
+        """The bytes of a binary file, for a library that jumps about in them."""
+        if self._is_packed or not self._stream.seekable():
+            return io.BytesIO(b"".join(self._blocks))
+        return self._stream
 
     def warn(self, message: str, line: int | None = None) -> None:
         """Give each warning only once a file."""
@@ -127,7 +135,8 @@ class InputFile:
         from xopen import xopen
 
         try:
-            plain = xopen(self.stream, "rb", threads=0)
+            plain = xopen(self._stream, "rb", threads=0)
+            self._is_packed = plain is not self._stream
             yield from iter(lambda: plain.read(_CHUNK_BYTES), b"")
         except Exception as error:
             if isinstance(error, OSError) and error.errno:
@@ -138,7 +147,7 @@ class InputFile:
     def _decoded(self) -> Iterator[str]:
         try:
             held = ""
-            for text in decoded(self.blocks, self.options.encoding, self.warn):
+            for text in decoded(self._blocks, self.options.encoding, self.warn):
                 # A chunk never ends between the two halves of a CRLF.
                 text, held = held + text, "\r" if text.endswith("\r") else ""
                 if text := text.removesuffix(held):

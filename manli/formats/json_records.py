@@ -10,9 +10,9 @@ from manli.alignment import Link
 from manli.errors import InputError, LimitError
 from manli.formats.columns import ColumnPositions, find_columns, names_texts, text_pairs
 from manli.formats.fields import id_of, is_number_pair, record_of, side_of
-from manli.formats.inputs import InputFile, Line
-from manli.formats.json_values import Values, loads
-from manli.formats.links import with_links
+from manli.formats.inputs import InputFile
+from manli.formats.json_values import Event, JsonStream, loads
+from manli.formats.links import NO_LINKS, with_links
 from manli.formats.options import ReadOptions
 from manli.formats.records import Record
 from manli.formats.rows import (
@@ -28,60 +28,63 @@ from manli.formats.rows import (
 )
 from manli.text import Tokens
 
-_WRAPPER = re.compile(r'"(?:data|rows|pairs|examples|records|items|instances)"\s*:\s*\[(?=\s*\{)')
+_WRAPPING_KEYS = ("data", "rows", "pairs", "examples", "records", "items", "instances")
+_WRAPPER = re.compile(rf'"({"|".join(_WRAPPING_KEYS)})"\s*:\s*\[\s*\{{')
 _PAIR_OF_STRINGS = re.compile(r'\s*\[\s*"')
 
 
 def read_jsonl(file: InputFile) -> Iterator[RecordOrError]:
-    return _each_value(file, filled(file.lines()))
+    def build(text: str) -> Record:
+        return object_record(loads(text, file.options.limits.max_nesting), file)
+
+    return each_line(file, build, filled(file.lines()))
 
 
 def read_json(file: InputFile) -> Iterator[RecordOrError]:
     """An array of pairs, an object that holds them, or several of either in a row."""
-    values = Values(file)
-    if _PAIR_OF_STRINGS.match(file.head):
-        while values.peek():
-            yield from _each_value(file, iter([values.value()]))
-    if wrapper := _long_wrapper(file):
-        values.peek()
-        values.skip(wrapper.end() - (len(file.head) - len(file.head.lstrip())))
-        yield from _each_value(file, values.items())
-        while start := values.peek():
-            rest = values.value()
-            if start == "[" and '"' in rest.text and "{" in rest.text:
-                raise InputError(f"{file.place(rest.number)}: a second list follows the pairs")
-    while start := values.peek():
-        if start == "[":
-            values.skip()
-            yield from _each_value(file, values.items())
+    stream = JsonStream(file)
+    if file.long and file.head.lstrip()[:1] == "{" and (wrapper := _WRAPPER.search(file.head)):
+        yield from _wrapped_pairs(stream, wrapper[1])
+    for event in stream.until_end():
+        if event[0] == "start_array" and not _PAIR_OF_STRINGS.match(file.head):
+            for item in stream.until_end():
+                yield from _pairs_in(stream, item)
         else:
-            yield from _document(file, values.value())
+            yield from _pairs_in(stream, event, may_be_several=True)
 
 
-def _long_wrapper(file: InputFile) -> re.Match[str] | None:
-    """Where the pairs start in ``{"data": [...]}``, if that is too long to be read whole."""
-    return _WRAPPER.search(file.head) if file.long and file.head.lstrip()[:1] == "{" else None
+def _wrapped_pairs(stream: JsonStream, key: str) -> Iterator[RecordOrError]:
+    """The pairs of ``{"data": [...]}``, which is too long to be read whole."""
+    found, before = False, ("", None)
+    for event in stream.events:
+        if before == ("map_key", key) and event[0] == "start_array":
+            found, event = True, ("end_array", None)
+            for item in stream.until_end():
+                yield from _pairs_in(stream, item)
+        elif found and (before[0], event[0]) == ("start_array", "start_map"):
+            raise InputError(f"{stream.file.place(stream.line)}: a second list follows the pairs")
+        before = event
 
 
-def _each_value(file: InputFile, lines: Iterator[Line]) -> Iterator[RecordOrError]:
-    depth = file.options.limits.max_nesting
-    return each_line(file, lambda text: _record(loads(text, depth), file), lines)
-
-
-def _document(file: InputFile, line: Line) -> Iterator[RecordOrError]:
-    place = file.place(line.number)
+def _pairs_in(
+    stream: JsonStream, first: Event, *, may_be_several: bool = False
+) -> Iterator[RecordOrError]:
+    file = stream.file
+    place = file.place(stream.line)
     try:
-        if line.cut:
-            raise file.size_error()
-        value = loads(line.text, file.options.limits.max_nesting)
+        value = stream.value(first)
+    except RecursionError:
+        yield row_error(LimitError("nested too deeply for Python to read"), place)
     except InputError as error:
+        if stream.broken:
+            raise
         yield row_error(error, place)
-        return
-    items = _unpacked(value, file.options)
-    if items is None:
-        yield attempt(place, _record, value, file)
-    for number, item in enumerate(items or (), 1):
-        yield attempt(f"{place}, pair {number}", _record, item, file)
+    else:
+        items = _unpacked(value, file.options) if may_be_several else None
+        if items is None:
+            yield attempt(place, object_record, value, file)
+        for number, item in enumerate(items or (), 1):
+            yield attempt(f"{place}, pair {number}", object_record, item, file)
 
 
 def _unpacked(value: Any, options: ReadOptions) -> list[Any] | None:
@@ -150,7 +153,8 @@ _names_texts = lru_cache(maxsize=32)(names_texts)
 _text_pairs = lru_cache(maxsize=32)(text_pairs)
 
 
-def _record(value: Any, file: InputFile) -> Record:
+def object_record(value: Any, file: InputFile) -> Record:
+    """The record in an object, or in a list of texts."""
     options = file.options
     if isinstance(value, list):
         if options.source_column or options.target_column:
@@ -160,7 +164,7 @@ def _record(value: Any, file: InputFile) -> Record:
             return record_of(value, ColumnPositions(0, 1), options)
     if not isinstance(value, dict):
         raise InputError(f"expected an object or [source, target], not {excerpt(value)}")
-    if isinstance(value.get("error"), str) and not _names_texts(tuple(value), options):
+    if isinstance(value.get("error"), str) and not _has_texts(value, options):
         skipped = SkippedRow(f"the pair was skipped when this file was made: {value['error']}")
         skipped.id = id_of(value.get("id"))
         raise skipped
@@ -174,11 +178,19 @@ def _record(value: Any, file: InputFile) -> Record:
     for position in columns[:2]:
         if isinstance(tokens := fields.get(f"{names[position]}_tokens"), list):
             values[position] = _located(values[position], side_of(tokens, "list of tokens"))
+    if fields.get("sureAlign") == "":
+        # Jacana's corpora are labelled throughout.
+        values[names.index("sureAlign")] = NO_LINKS
     record = record_of(values, columns, options)
-    for key in ("spans", "edits"):
+    for key in ("spans",) if record.links_blank else ("spans", "edits"):
         if _is_spans(fields.get(key)) and (fields[key] or key == "spans" or record.sure):
             return _with_spans(record, fields[key], file)
     return record
+
+
+def _has_texts(value: dict[str, Any], options: ReadOptions) -> bool:
+    # In a Parquet file, every row has every key.
+    return _names_texts(tuple(key for key, item in value.items() if item is not None), options)
 
 
 def _located(string: Any, given: str | Tokens) -> Tokens:
@@ -198,7 +210,8 @@ def _with_spans(record: Record, spans: list[dict[str, Any]], file: InputFile) ->
     links: set[Link] = set()
     try:
         for span in spans:
-            left, right = _covered(span["source"], source), _covered(span["target"], target)
+            left = _covered(span.get("source_parts") or span["source"], source)
+            right = _covered(span.get("target_parts") or span["target"], target)
             file.options.limits.check_pair(len(left), len(right))
             links.update(product(left, right))
     except InputError as error:

@@ -9,6 +9,8 @@ from manli.errors import InputError
 from manli.formats.records import Record
 from manli.formats.rows import excerpt, tokens_of
 
+NO_LINKS = "none"
+"""Says in a table that nothing aligns. A blank cell says only that the pair is not labelled."""
 PHARAOH_LINK = re.compile(r"([0-9]{1,9})([-pP?])([0-9]{1,9})")
 
 
@@ -16,9 +18,10 @@ def parse_pharaoh(text: str) -> tuple[set[Link], set[Link]]:
     """The sure links, ``i-j``, and the possible ones, ``ipj`` or ``i?j``."""
     sure: set[Link] = set()
     possible: set[Link] = set()
-    for item in text.replace(",", " ").split():
+    for item in text.replace(",", " ").split() if text.strip() != NO_LINKS else ():
         if not (match := PHARAOH_LINK.fullmatch(item)):
-            raise InputError(f"{excerpt(item)} is not a link such as 0-1, 0p1 or 0?1")
+            hint = "" if re.search(r"\d", item) else f"; write {NO_LINKS} for a pair without links"
+            raise InputError(f"{excerpt(item)} is not a link such as 0-1, 0p1 or 0?1{hint}")
         (sure if match[2] == "-" else possible).add((int(match[1]), int(match[3])))
     return sure, possible
 
@@ -52,7 +55,16 @@ def with_links(
     source, target = tokens_of(record.source), tokens_of(record.target)
     certain, doubtful = frozenset(sure), frozenset(possible)
     check_range(certain | doubtful, len(source), len(target), base=base)
-    return replace(record, source=source, target=target, sure=certain, possible=doubtful - certain)
+    record = replace(record, source=source, target=target, links_blank=False)
+    return replace(record, sure=certain, possible=doubtful - certain)
+
+
+def with_blank_links(record: Record) -> Record:
+    """The record as one that is still to be labelled. Its tokens are those that links count."""
+    source, target = tokens_of(record.source), tokens_of(record.target)
+    # With one side empty there is nothing to label.
+    sure = frozenset[Link]() if bool(source) != bool(target) else None
+    return replace(record, source=source, target=target, sure=sure, links_blank=sure is None)
 
 
 def check_range(links: frozenset[Link], source: int, target: int, *, base: int | None) -> None:

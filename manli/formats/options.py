@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from manli._util import arguments
 from manli.limits import Limits
 
 
@@ -22,3 +23,16 @@ class ReadOptions:
     limits: Limits = field(default_factory=Limits)
     header: bool | None = None
     """Whether a table's first row names its columns. None decides by how it looks."""
+    sheet: str | None = None
+    """The name of a workbook's sheet. None takes the first that holds a table of pairs."""
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if name in ("tokenized", "one_based", "header"):
+                arguments.flag(name, value)
+            elif name.endswith("_column") and not isinstance(value, str | int | None):
+                raise arguments.wrong_argument(name, "a name, or a position from 1", value)
+            elif name in ("encoding", "sheet") and value is not None:
+                arguments.instance(name, value, str, "a name")
+        arguments.one_of("quoting", self.quoting, ("auto", "csv", "none"))
+        arguments.instance("limits", self.limits, Limits, "a manli.Limits")

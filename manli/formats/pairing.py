@@ -6,11 +6,11 @@ from itertools import zip_longest
 from typing import TypeVar
 
 from manli.errors import InputError
-from manli.formats.link_files import has_no_texts
-from manli.formats.links import with_links
+from manli.formats.link_files import SENTENCE_NUMBER, has_no_texts
+from manli.formats.links import with_blank_links, with_links
 from manli.formats.records import Record
 from manli.formats.rows import RecordOrError, RowError, row_error, string_of, tokens_of
-from manli.text import Tokens
+from manli.text import Text, Tokens
 
 Item = TypeVar("Item")
 
@@ -32,6 +32,10 @@ def in_step(
 def join_sides(source: RecordOrError, target: RecordOrError) -> RecordOrError:
     if isinstance(source, RowError) or isinstance(target, RowError):
         return source if isinstance(source, RowError) else target
+    numbers = [int(side.id) for side in (source, target) if SENTENCE_NUMBER.fullmatch(side.id)]
+    if len(set(numbers)) > 1 and not any(isinstance(s.source, Text) for s in (source, target)):
+        error = InputError(f"sentence {target.id} stands beside {source.id} of {source.place}")
+        return row_error(error, target.place, source.id)
     return replace(source, target=target.source)
 
 
@@ -43,6 +47,8 @@ def join_links(pair: RecordOrError, gold: RecordOrError, base: int | None) -> Re
         gold.id = pair.id
         return gold
     try:
+        if gold.links_blank:
+            return with_blank_links(replace(pair, possible=frozenset()))
         if gold.sure is None:
             raise InputError("there are no links")
         if not has_no_texts(gold):

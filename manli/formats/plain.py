@@ -7,11 +7,14 @@ from manli.errors import InputError
 from manli.formats.columns import ColumnPositions
 from manli.formats.fields import record_of
 from manli.formats.inputs import InputFile
-from manli.formats.links import is_pharaoh
+from manli.formats.links import NO_LINKS, is_pharaoh
 from manli.formats.records import Record
 from manli.formats.rows import RecordOrError, each_line, filled
+from manli.text import Tokens
 
 BARS = "|||"
+NUMBERED_SENTENCE = re.compile(r'\s*<s snum="?([0-9]+)"?>(.*)</s>\s*')
+"""A tokenised sentence as the NAACL 2003 corpora wrap it."""
 _SPACED_BARS = re.compile(r"(?<!\S)\|\|\|(?!\S)")
 
 
@@ -26,8 +29,9 @@ def read_bars(file: InputFile) -> Iterator[RecordOrError]:
         parts = [part.strip(" \t") for part in parts]
         if len(parts) == 2:
             return Record("", parts[0], parts[1])
-        if len(parts) == 3 and (not parts[2] or is_pharaoh(parts[2])):
-            return record_of(parts, ColumnPositions(0, 1, sure=2), file.options)
+        if len(parts) == 3 and (parts[2] in ("", NO_LINKS) or is_pharaoh(parts[2])):
+            values = [*parts[:2], parts[2] or NO_LINKS]
+            return record_of(values, ColumnPositions(0, 1, sure=2), file.options)
         raise InputError(f"expected one {BARS} between source and target, found {len(parts) - 1}")
 
     return each_line(file, build, filled(file.lines()))
@@ -35,4 +39,10 @@ def read_bars(file: InputFile) -> Iterator[RecordOrError]:
 
 def read_side(file: InputFile) -> Iterator[RecordOrError]:
     """Each line, blank or not, as the source of a record without a target."""
-    return each_line(file, lambda text: Record("", text, ""), file.lines())
+
+    def build(text: str) -> Record:
+        if wrapped := NUMBERED_SENTENCE.fullmatch(text):
+            return Record(wrapped[1], Tokens.split(wrapped[2].strip()), "")
+        return Record("", text, "")
+
+    return each_line(file, build, file.lines())

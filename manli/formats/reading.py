@@ -3,13 +3,23 @@
 import os
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import replace
-from itertools import chain, repeat
+from dataclasses import fields, replace
 from typing import Any
 
+from manli._util import arguments
 from manli._util.files import PathLike
 from manli.errors import InputError, UsageError, unknown_name
-from manli.formats import conllu, giza, ists, json_records, link_files, plain, rte_xml, tables
+from manli.formats import (
+    conllu,
+    giza,
+    ists,
+    json_records,
+    link_files,
+    plain,
+    rte_xml,
+    sheets,
+    tables,
+)
 from manli.formats.detection import detect, detect_side
 from manli.formats.inputs import InputFile, open_input
 from manli.formats.options import ReadOptions
@@ -23,6 +33,8 @@ PAIR_READERS: dict[str, Reader] = {
     "bars": plain.read_bars,
     "tsv": tables.read_tsv,
     "csv": tables.read_csv,
+    "xlsx": sheets.read_xlsx,
+    "parquet": sheets.read_parquet,
     "json": json_records.read_json,
     "jsonl": json_records.read_jsonl,
     "xml": rte_xml.read_xml,
@@ -56,7 +68,17 @@ def read_records(
     `path` may be ``-`` for standard input. `target` is the second of two parallel files, and
     `gold` a file of links for the pairs. The `options` are the fields of ReadOptions.
     """
-    with closing(read_rows(path, ReadOptions(**options), format, target, gold)) as rows:
+    for name, value in (("path", path), ("target", target), ("gold", gold)):
+        if value is not None or name == "path":
+            arguments.path(name, value, "the name of a file")
+    known = [field.name for field in fields(ReadOptions)]
+    for name in options:
+        arguments.one_of("reading option", name, known)
+    return _records(read_rows(path, ReadOptions(**options), format, target, gold))
+
+
+def _records(rows: Generator[RecordOrError, None, None]) -> Iterator[Record]:
+    with closing(rows):
         yield from map(checked, rows)
 
 
@@ -82,13 +104,13 @@ def read_rows(
         if target is None:
             own = options if gold is None else replace(options, one_based=False)
             pairs = stack.enter_context(open_pairs(path, own, format, need_texts=need_texts))
-            rows, name = pairs.rows, pairs.file.name
+            rows, file = pairs.rows, pairs.file
         else:
-            rows, name = _parallel(stack, path, target, options, format)
+            rows, file = _parallel(stack, path, target, options, format)
         if gold is not None:
             unnamed = ReadOptions(one_based=options.one_based, limits=options.limits)
             links = stack.enter_context(open_pairs(gold, unnamed))
-            rows = (join_links(a, b, links.base) for a, b in beside(rows, name, links))
+            rows = (join_links(a, b, links.base) for a, b in beside(rows, file, links))
         for number, row in enumerate(rows, 1):
             if isinstance(row, RowError):
                 row.id = row.id or str(number)
@@ -103,7 +125,14 @@ def read_rows(
 class PairFile:
     """An open file of pairs or of links, and its format."""
 
-    def __init__(self, file: InputFile, format: str) -> None:
+    def __init__(self, file: InputFile, format: str | None, *, need_texts: bool = False) -> None:
+        format = format or detect(file, need_texts)
+        if format in sheets.BINARY_FORMATS and format != file.binary_format:
+            raise InputError(f"{file.name} is no {format} file")
+        if format in SIDE_READERS:
+            raise InputError(f"{file.name} holds one side of each pair; give the other as --target")
+        if format in LINK_READERS and need_texts:
+            raise InputError(f"{file.name} holds links and no texts; give it as --gold beside them")
         self.file, self.format = file, format
         self.base = None if format in _COUNTED_FROM_ONE else int(file.options.one_based)
         self.rows: Iterator[RecordOrError] = (PAIR_READERS | LINK_READERS)[format](file)
@@ -129,32 +158,23 @@ def open_pairs(
     if format is not None and format not in FORMATS:
         raise unknown_name("input format", format, FORMATS)
     with open_input(path, options) as file:
-        name = format or detect(file, need_texts)
-        if name in SIDE_READERS:
-            raise InputError(f"{file.name} holds one side of each pair; give the other as --target")
-        if name in LINK_READERS and need_texts:
-            raise InputError(f"{file.name} holds links and no texts; give it as --gold beside them")
-        yield PairFile(file, name)
+        yield PairFile(file, format, need_texts=need_texts)
 
 
 def beside(
-    rows: Iterable[RecordOrError], name: str, links: PairFile
+    rows: Iterable[RecordOrError], file: InputFile, links: PairFile
 ) -> Iterator[tuple[RecordOrError, ...]]:
-    """Each of `rows` with the row of `links` for the same pair."""
+    """Each of the `rows` of `file` with the row of `links` for the same pair."""
     if links.format != "naacl":
-        yield from in_step([rows, links.rows], [name, links.file.name])
-        return
-    # That format cannot show pairs without links at its end.
-    nothing = Record("", "", "", frozenset(), place=links.file.name)
-    yield from zip(rows, chain(links.rows, repeat(nothing)), strict=False)
-    if extra := next(links.rows, None):
-        raise InputError(f"unequal numbers of pairs: {name} ends before {checked(extra).place}")
+        return in_step([rows, links.rows], [file.name, links.file.name])
+    is_wrapped = bool(plain.NUMBERED_SENTENCE.match(file.head.partition("\n")[0]))
+    return link_files.NaaclLinks(links.file).beside(rows, file.name, by_id=is_wrapped)
 
 
 def _parallel(
     stack: ExitStack, source: PathLike, target: PathLike, options: ReadOptions, format: str | None
-) -> tuple[Iterator[RecordOrError], str]:
-    if format is not None and format not in SIDE_READERS:
+) -> tuple[Iterator[RecordOrError], InputFile]:
+    if format is not None and format not in list(SIDE_READERS):
         raise unknown_name("format of parallel files", format, SIDE_READERS)
 
     def opened() -> tuple[list[InputFile], list[str]]:
@@ -169,4 +189,4 @@ def _parallel(
             pass
         files, kinds = opened()
     sides = [SIDE_READERS[kind](file) for file, kind in zip(files, kinds, strict=True)]
-    return (join_sides(*two) for two in in_step(sides, names, unit)), names[0]
+    return (join_sides(*two) for two in in_step(sides, names, unit)), files[0]

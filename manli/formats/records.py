@@ -1,6 +1,6 @@
 """One pair of texts as read from a file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from manli.alignment import Link, LinkKind
 from manli.text import Tokens
@@ -14,12 +14,14 @@ class Record:
     source: str | Tokens
     target: str | Tokens
     sure: frozenset[Link] | None = None
-    """None when the file holds no gold links."""
+    """None when the pair is not labelled, and empty when it is labelled as having no links."""
     possible: frozenset[Link] = frozenset()
     """The links that are possible and not sure."""
     label: str | int | float | bool | None = None
     place: str = ""
     """For messages, such as ``pairs.tsv, line 3``."""
+    links_blank: bool = field(default=False, kw_only=True, compare=False, repr=False)
+    """The file has a place for links, and nobody has filled it in for this pair."""
 
     def links(self, kind: LinkKind = "sure") -> frozenset[Link]:
         sure = self.sure or frozenset()

@@ -57,6 +57,10 @@ def _edit(edit: Edit) -> dict[str, Any]:
         "target_chars": edit.target_chars,
         "score": _rounded(edit.score),
     }
+    if edit.is_gapped:
+        found |= {"source_parts": edit.source_parts, "target_parts": edit.target_parts}
+    if edit.relation is not None:
+        found["relation"] = edit.relation
     if edit.confidence is not None:
         found["confidence"] = _rounded(edit.confidence)
     if edit.reasons:

@@ -26,20 +26,29 @@ _RENAMED = {
 }
 _OF_THE_CLAUSE = {
     *("nsubj", "csubj", "aux", "mark", "advcl", "punct", "expl", "cc", "parataxis", "discourse"),
+    "neg",
 }
+_NEGATIONS = ("not", "never")
 _PREPOSITIONS = ("IN", "TO", "VBG", "VBN")
 
 
 def to_spacy_tree(
-    heads: list[int], relations: list[str], tags: list[str]
+    heads: list[int], relations: list[str], tags: list[str], lemmas: list[str]
 ) -> tuple[list[int], list[str]]:
-    tree = _Tree(heads, relations, tags)
+    tree = _Tree(heads, list(map(_with_negation, relations, tags, lemmas)), tags)
     for change in (tree.lift_copula, tree.head_name_by_last, tree.chain_conjuncts):
         for token in range(len(heads)):
             change(token)
     for token in range(len(heads)):
         tree.lift_prepositions(token)
     return tree.heads, [tree.spacy_relation(token) for token in range(len(heads))]
+
+
+def _with_negation(relation: str, tag: str, lemma: str) -> str:
+    """UD 2 calls "not" an adverb like any other, and UD 1 calls the determiner "no" a negation."""
+    if relation == "neg" and tag == "DT":
+        return "det"
+    return "neg" if relation.partition(":")[0] == "advmod" and lemma in _NEGATIONS else relation
 
 
 class _Tree:
@@ -73,8 +82,8 @@ class _Tree:
             for child in self.children(token):
                 is_clause = self.kind(child) == "conj" and self._is_clause(child)
                 stands_before = self.kind(child) in ("obl", "advmod") and child < copula
-                is_negation = self.kind(child) == "advmod" and child == copula + 1 < token - 1
-                if self.kind(child) in _OF_THE_CLAUSE or is_clause or stands_before or is_negation:
+                follows = self.kind(child) == "advmod" and child == copula + 1 < token - 1
+                if self.kind(child) in _OF_THE_CLAUSE or is_clause or stands_before or follows:
                     self.attach(child, copula)
 
     def _is_clause(self, token: int) -> bool:

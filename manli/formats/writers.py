@@ -2,21 +2,28 @@
 
 import csv
 import json
+import logging
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
-from typing import Any, TextIO
+from typing import Any, TextIO, cast
 
+from manli._util.terminal import printable
 from manli.errors import InputError
-from manli.formats.link_files import has_no_texts
-from manli.formats.links import format_pharaoh
+from manli.formats.link_files import SENTENCE_NUMBER, has_no_texts, is_padded
+from manli.formats.links import NO_LINKS, format_pharaoh
 from manli.formats.plain import BARS
 from manli.formats.records import Record
 from manli.formats.results import Result
 from manli.formats.rows import RecordOrError, RowError, string_of, tokens_of
+from manli.formats.sheet_writers import save_parquet, save_workbook
 from manli.formats.tables import FORMULA
 from manli.text import Tokens
+
+logger = logging.getLogger("manli")
+
+PairWriter = Callable[[Iterable[RecordOrError], TextIO], None]
 
 # What terminals obey, and what some readers take for the end of a line.
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -31,8 +38,13 @@ def write_pharaoh(rows: Iterable[RecordOrError], stream: TextIO) -> None:
 
 
 def write_naacl(rows: Iterable[RecordOrError], stream: TextIO) -> None:
-    for number, row in enumerate(rows, 1):
-        marks = {}
+    """Pairs are numbered from 1, unless their ids are numbers as that workshop's corpora have."""
+    by_id = False
+    for position, row in enumerate(rows, 1):
+        by_id = by_id or (position == 1 and is_padded(row.id))
+        if by_id and not SENTENCE_NUMBER.fullmatch(row.id):
+            raise InputError(f"pair {position}: its id is no number; choose another --format")
+        number, marks = row.id if by_id else position, {}
         if isinstance(row, Record):
             marks = dict.fromkeys(row.possible, "P") | dict.fromkeys(_sure(row), "S")
         # A link between no tokens shows that the pair exists.
@@ -42,14 +54,14 @@ def write_naacl(rows: Iterable[RecordOrError], stream: TextIO) -> None:
 
 def write_jsonl(rows: Iterable[RecordOrError], stream: TextIO) -> None:
     for row in rows:
-        stream.write(_json(row, _object) + "\n")
+        stream.write(json_line(_described(row, json_object)) + "\n")
 
 
 def write_jacana(rows: Iterable[RecordOrError], stream: TextIO) -> None:
     before = "[\n"
     try:
         for row in rows:
-            stream.write(before + _json(row, _jacana_object))
+            stream.write(before + json_line(_described(row, _jacana_object)))
             before = ",\n"
     finally:
         # Even when the run stops, the finished rows are valid JSON.
@@ -60,26 +72,32 @@ def write_jacana(rows: Iterable[RecordOrError], stream: TextIO) -> None:
 
 
 def write_table(rows: Iterable[RecordOrError], stream: TextIO, delimiter: str) -> None:
+    # The csv module quotes a carriage return only if the line ending has one.
+    writer = csv.writer(_UnixLines(stream), delimiter=delimiter, lineterminator="\r\n")
+    for cells in table_cells(rows):
+        writer.writerow("'" + cell if FORMULA.match(cell) else cell for cell in cells)
+
+
+def table_cells(rows: Iterable[RecordOrError]) -> Iterator[list[str]]:
+    """The header, and then each row's cells."""
     rest, first = iter(rows), []
     for row in rest:
         first.append(row)
         if isinstance(row, Record):
             break
-    has_links = any(isinstance(row, Record) and row.sure is not None for row in first)
+    has_links = any(isinstance(r, Record) and (r.sure is not None or r.links_blank) for r in first)
     header = ["id", "source", "target", "label", "links"][: 4 + has_links]
-    # The csv module quotes a carriage return only if the line ending has one.
-    writer = csv.writer(_UnixLines(stream), delimiter=delimiter, lineterminator="\r\n")
-    writer.writerow(header)
+    yield header
     for row in chain(first, rest):
         cells = [row.id, "", "", "", ""]
         if isinstance(row, Record):
-            if has_links != (row.sure is not None):
-                raise InputError(f"{row.place}: one table cannot mix pairs with and without links")
-            label = "" if row.label is None else str(row.label)
-            cells = [row.id, *_texts(row), label, format_pharaoh(row.sure or (), row.possible)]
-        writer.writerow(
-            "'" + cell if FORMULA.match(cell) else cell for cell in cells[: len(header)]
-        )
+            if row.sure is not None and not has_links:
+                raise InputError(
+                    f"{row.place}: this pair has links, and the table's first had none"
+                )
+            links = "" if row.sure is None else format_pharaoh(row.sure, row.possible) or NO_LINKS
+            cells = [row.id, *_texts(row), "" if row.label is None else str(row.label), links]
+        yield cells[: len(header)]
 
 
 class _UnixLines:
@@ -114,22 +132,13 @@ def write_msr(rows: Iterable[RecordOrError], stream: TextIO) -> None:
         stream.write(f"# sentence pair {id}\n{source}\n{' '.join(entries)}\n")
 
 
-WRITERS: dict[str, Callable[[Iterable[RecordOrError], TextIO], None]] = {
-    "pharaoh": write_pharaoh,
-    "jsonl": write_jsonl,
-    "jacana": write_jacana,
-    "tsv": partial(write_table, delimiter="\t"),
-    "csv": partial(write_table, delimiter=","),
-    "naacl": write_naacl,
-    "msr": write_msr,
-    "bars": write_bars,
-}
-
-
 def _sure(record: Record) -> frozenset:
-    if record.sure is None:
+    if record.links_blank:
+        name = record.place.rpartition(", ")[0]
+        logger.warning("%s: pairs whose links are blank are written as having none", name)
+    elif record.sure is None:
         raise InputError(f"{record.place}: there are no links to write; manli-decode finds them")
-    return record.sure
+    return record.sure or frozenset()
 
 
 def _check_texts(record: Record) -> None:
@@ -150,9 +159,8 @@ def _texts(record: Record) -> tuple[str, str]:
     return source, target
 
 
-def _json(row: RecordOrError, describe: Callable[[Record], dict[str, Any]]) -> str:
-    found = {"id": row.id, "error": str(row)} if isinstance(row, RowError) else describe(row)
-    return json_line(found)
+def _described(row: RecordOrError, describe: Callable[[Record], dict[str, Any]]) -> dict[str, Any]:
+    return {"id": row.id, "error": str(row)} if isinstance(row, RowError) else describe(row)
 
 
 def json_line(value: object) -> str:
@@ -161,7 +169,7 @@ def json_line(value: object) -> str:
     return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
-def _object(record: Record) -> dict[str, Any]:
+def json_object(record: Record) -> dict[str, Any]:
     _check_texts(record)
     sides = {"source": record.source, "target": record.target}
     found: dict[str, Any] = {"id": record.id} | {k: string_of(side) for k, side in sides.items()}
@@ -170,6 +178,8 @@ def _object(record: Record) -> dict[str, Any]:
     found |= {f"{k}_tokens": side.tokens for k, side in sides.items() if isinstance(side, Tokens)}
     if record.sure is not None:
         found["links"] = sorted(record.sure)
+    elif record.links_blank:
+        found["links"] = None
     if record.possible:
         found["possible_links"] = sorted(record.possible)
     return found | record.details() if isinstance(record, Result) else found
@@ -184,3 +194,42 @@ def _jacana_object(record: Record) -> dict[str, Any]:
         found["sureAlign"] = format_pharaoh(record.sure)
         found["possibleAlign"] = format_pharaoh(record.possible)
     return found
+
+
+class _Terminal:
+    """A terminal is shown the control characters that a file is given as they are."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def write(self, text: str) -> None:
+        self._stream.write(printable(text, keep="\t\n"))
+
+
+def _harmless(writer: PairWriter) -> PairWriter:
+    def write(rows: Iterable[RecordOrError], stream: TextIO) -> None:
+        writer(rows, cast(TextIO, _Terminal(stream)) if stream.isatty() else stream)
+
+    return write
+
+
+def _write_xlsx(rows: Iterable[RecordOrError], stream: TextIO) -> None:
+    save_workbook(table_cells(rows), stream.buffer)
+
+
+def _write_parquet(rows: Iterable[RecordOrError], stream: TextIO) -> None:
+    save_parquet((_described(row, json_object) for row in rows), stream.buffer)
+
+
+WRITERS: dict[str, PairWriter] = {
+    "pharaoh": write_pharaoh,
+    "jsonl": write_jsonl,
+    "jacana": write_jacana,
+    "tsv": _harmless(partial(write_table, delimiter="\t")),
+    "csv": _harmless(partial(write_table, delimiter=",")),
+    "naacl": write_naacl,
+    "msr": _harmless(write_msr),
+    "bars": _harmless(write_bars),
+}
+"""The formats that are text, and so can go to any stream."""
+FILE_WRITERS: dict[str, PairWriter] = WRITERS | {"xlsx": _write_xlsx, "parquet": _write_parquet}
