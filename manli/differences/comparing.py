@@ -14,12 +14,13 @@ from manli.derived.order import unmoved
 from manli.differences.meaning import MeaningJudge
 from manli.differences.redline import redline
 from manli.documents.blocks import Block, Diff, Piece, Status
-from manli.documents.document import Document
+from manli.documents.document import PARAGRAPH_BREAK, Document
 from manli.documents.equal import without_layout
 from manli.documents.matching import Match, match_sentences
 from manli.documents.options import INPUT_FORMATS, MAX_CHARS, MAX_SENTENCES
 from manli.documents.reading import document_of, read_document
 from manli.documents.sentences import after_marker, sentence_spans
+from manli.documents.shared_cuts import share_cuts
 from manli.errors import LimitError, ManliError, UsageError
 from manli.rte.inputs import AlignerChoice, aligner_of
 from manli.text import Span, Text, Tokens
@@ -53,7 +54,7 @@ def diff(
         arguments.one_of("input format", input_format, INPUT_FORMATS)
     arguments.whole_number("max_chars", max_chars, least=1)
     arguments.whole_number("max_sentences", max_sentences, least=1)
-    versions = []
+    documents, spans = [], []
     for name, given in (("old", old), ("new", new)):
         if not isinstance(given, str):
             name = arguments.path(name, given, "a string of text or a pathlib.Path")
@@ -61,24 +62,27 @@ def diff(
         elif input_format == "docx":
             raise UsageError(f"{name} must be a pathlib.Path to be read as docx")
         else:
-            document = document_of(given, input_format, f"the {name} text", max_chars)
-        versions.append(_Version(document, name, max_sentences))
+            name = f"the {name} text"
+            document = document_of(given, input_format, name, max_chars)
+        documents.append(document)
+        spans.append(sentence_spans(document.prose))
+        if len(spans[-1]) > max_sentences:
+            raise LimitError(
+                f"{name}: past the limit of {max_sentences:,} sentences; "
+                "split it or raise --max-sentences"
+            )
     if all(isinstance(given, str) and os.path.isfile(given) for given in (old, new)):
         logger.warning("comparing the names %r and %r; give Paths to compare the files", old, new)
-    return _compare(versions[0], versions[1], aligner, progress)
+    old_spans, new_spans = share_cuts(documents[0].prose, spans[0], documents[1].prose, spans[1])
+    versions = _Version(documents[0], old_spans), _Version(documents[1], new_spans)
+    return _compare(*versions, aligner, progress)
 
 
 class _Version:
     """A document, cut into sentences."""
 
-    def __init__(self, document: Document, name: str, max_sentences: int) -> None:
-        self.document = document
-        self.spans = sentence_spans(document.prose)
-        if len(self.spans) > max_sentences:
-            raise LimitError(
-                f"{name}: past the limit of {max_sentences:,} sentences; "
-                "split it or raise --max-sentences"
-            )
+    def __init__(self, document: Document, spans: list[Span]) -> None:
+        self.document, self.spans = document, spans
         self.sentences = [document.prose[start:end] for start, end in self.spans]
 
     def prose(self, run: Span) -> str:
@@ -92,14 +96,13 @@ class _Version:
         start = self.spans[run[0]][0]
         return self.document.in_text((start + chars[0], start + chars[1]))
 
-    def opens_paragraph(self, sentence: int) -> bool:
-        if sentence == 0:
-            return True
+    def laid_out(self, block: Block, sentence: int) -> Block:
+        """The block with its place on the page, which is that of this sentence."""
         prose, span = self.document.prose, self.spans[sentence]
-        gap = prose[self.spans[sentence - 1][1] : span[0]]
-        return bool(_BLANK_LINE.search(gap)) or (
-            "\n" in gap and after_marker(prose, span) > span[0]
-        )
+        gap = prose[self.spans[sentence - 1][1] : span[0]] if sentence else PARAGRAPH_BREAK
+        is_item = "\n" in gap and after_marker(prose, span) > span[0]
+        opens = is_item or bool(_BLANK_LINE.search(gap))
+        return replace(block, opens_paragraph=opens, heading=span[0] in self.document.headings)
 
 
 def _compare(
@@ -190,12 +193,7 @@ def _in_order(old: _Version, new: _Version, matched: dict[Match, Block]) -> list
     staying = {matches[k] for k in unmoved([match.new[0] for match in matches], lengths)}
     # Each block with the new sentence that it stands at, or just before.
     placed = [
-        (
-            match.new[0],
-            replace(
-                block, moved=match not in staying, opens_paragraph=new.opens_paragraph(match.new[0])
-            ),
-        )
+        (match.new[0], new.laid_out(replace(block, moved=match not in staying), match.new[0]))
         for match, block in matched.items()
     ]
     in_new = {j for match in matches for j in range(*match.new)}
@@ -214,5 +212,4 @@ def _alone(version: _Version, sentence: int, status: Status) -> Block:
     ranges, words = version.ranges((sentence, sentence + 1)), version.sentences[sentence].split()
     sides = (ranges, ()) if status == "deleted" else ((), ranges)
     piece = Piece("deleted" if status == "deleted" else "inserted", " ".join(words))
-    opens = version.opens_paragraph(sentence)
-    return Block(status, False, *sides, pieces=(piece,), opens_paragraph=opens)
+    return version.laid_out(Block(status, False, *sides, pieces=(piece,)), sentence)

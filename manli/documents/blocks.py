@@ -33,6 +33,7 @@ class Block:
     pieces: tuple[Piece, ...] = field(default=(), repr=False)
     """The redline, without markup or line breaks."""
     opens_paragraph: bool = field(default=False, repr=False)
+    heading: bool = field(default=False, repr=False)
 
     @property
     def differs(self) -> bool:

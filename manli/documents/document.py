@@ -17,10 +17,8 @@ class Document:
     """What is compared: the text without its markup."""
     origins: tuple[Sequence[int], Sequence[int]] | None = None
     """Where each character of the prose starts and ends in the text, unless the two are equal."""
-
-    @staticmethod
-    def plain(text: str) -> "Document":
-        return Document(text, text)
+    headings: frozenset[int] = frozenset()
+    """Where in the prose each one starts."""
 
     def in_text(self, span: Span) -> Span:
         """The range of the text that a range of the prose came from."""

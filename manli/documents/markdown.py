@@ -36,6 +36,8 @@ def read_markdown(text: str) -> Document:
         in_row = token.type == "tr_open" or (in_row and token.type != "tr_close")
         if token.type == "tr_close":
             prose.separate(PARAGRAPH_BREAK)
+        elif token.type == "heading_open":
+            prose.start_heading()
         if not token.map or not (token.content or token.info) or token.nesting:
             continue
         prose.enter(lines[token.map[0]], lines[token.map[1]])
@@ -85,6 +87,7 @@ class _Prose:
         self._starts, self._ends = array("q"), array("q")
         self._at = self._end = 0
         self._separator = ""
+        self._headings: set[int] = set()
 
     def enter(self, start: int, end: int) -> None:
         self._at, self._end = max(self._at, start), end
@@ -96,6 +99,9 @@ class _Prose:
         """It is written only if more follows."""
         if self._pieces and self._separator != PARAGRAPH_BREAK:
             self._separator = separator
+
+    def start_heading(self) -> None:
+        self._headings.add(len(self._starts) + len(self._separator))
 
     def add(self, content: str) -> None:
         for piece in _WORD_OR_SPACE.findall(content):
@@ -116,4 +122,5 @@ class _Prose:
             self._ends.extend([self._at] * len(piece))
 
     def document(self) -> Document:
-        return Document(self._text, "".join(self._pieces), (self._starts, self._ends))
+        origins = self._starts, self._ends
+        return Document(self._text, "".join(self._pieces), origins, frozenset(self._headings))

@@ -22,13 +22,15 @@ from manli.errors import SolverError
 from manli.solvers.ortools_solver import OrToolsSolver
 from manli.text import Span
 
-_THRESHOLD = 0.3
-_STEP = 0.16
+_THRESHOLD = 0.37
+_STEP = 0.2
 _SKIP_DECAY = 0.7
 """A step keeps this share of its worth for each sentence that it passes over."""
 _LONGEST_SKIP = 2
-_JOIN_COST = 0.045
+_JOIN_COST = 0.1
 """For each sentence of a split or a merge beyond the first two."""
+_JOIN_GAIN = 0.6
+"""For the share of the single sentence that only the whole run accounts for."""
 _LONGEST_RUN = 6
 _NEAREST = 3
 _SOLVER_SECONDS = 120.0
@@ -40,14 +42,16 @@ class Match(NamedTuple):
     old: Span
     new: Span
 
+    def with_run(self, side: int, run: Span) -> "Match":
+        return Match(self.old, run) if side else Match(run, self.new)
+
 
 def match_sentences(old: Sequence[str], new: Sequence[str]) -> list[Match]:
     """In the order of `old`. A sentence that is in no match was deleted or added."""
-    keys = [without_layout(text) for text in old], [without_layout(text) for text in new]
-    settled = settled_pairs(*keys)
+    settled = settled_pairs(list(map(without_layout, old)), list(map(without_layout, new)))
     matches = [_one_to_one(i, j) for i, j in settled.items()]
     if len(settled) < min(len(old), len(new)):
-        scores = _Candidates(keys, settled, Similarity(old, new)).scores()
+        scores = _Candidates(old, new, settled).scores()
         matches = list({*matches, *_best_matches(scores)})
     return sorted(match for match in matches if 0 <= match.old[0] < len(old))
 
@@ -59,11 +63,9 @@ def _one_to_one(i: int, j: int) -> Match:
 class _Candidates:
     """The matches worth weighing, among the sentences that are not settled."""
 
-    def __init__(
-        self, keys: tuple[list[str], list[str]], settled: dict[int, int], similarity: Similarity
-    ) -> None:
-        self._keys, self._similarity = keys, similarity
-        sizes = len(keys[0]), len(keys[1])
+    def __init__(self, old: Sequence[str], new: Sequence[str], settled: dict[int, int]) -> None:
+        self._similarity = Similarity(old, new)
+        sizes = len(old), len(new)
         self._open = (
             set(range(sizes[0])) - settled.keys(),
             set(range(sizes[1])) - set(settled.values()),
@@ -80,13 +82,17 @@ class _Candidates:
         for i, j in sorted(self._pairs()):
             for match in (_one_to_one(i, j), *self._grown(i, j, 0), *self._grown(i, j, 1)):
                 found[match] = self._score(match)
-            if recut := self._recut(i, j):
-                found[recut] = float(recut.old[1] - i + recut.new[1] - j)
         return {match: score for match, score in found.items() if score + 2 * _STEP > 0}
 
     def _score(self, match: Match) -> float:
-        joined = sum(end - start - 1 for start, end in match)
-        return self._similarity.between(*match) - _THRESHOLD - _JOIN_COST * joined
+        score = self._similarity.between(*match) - _THRESHOLD
+        for side, (start, end) in enumerate(match):
+            if end - start > 1:
+                parts = (match.with_run(side, (k, k + 1)) for k in range(start, end))
+                alone = max(self._similarity.shared(*part, 1 - side) for part in parts)
+                gain = self._similarity.shared(*match, 1 - side) - alone
+                score += _JOIN_GAIN * gain - _JOIN_COST * (end - start - 1)
+        return score
 
     def _pairs(self) -> set[tuple[int, int]]:
         """Sentences that are alike, and those that stand in line with a likely match."""
@@ -107,22 +113,11 @@ class _Candidates:
             start, end = match[side]
             runs = [(start - 1, end)] * (start - 1 in self._open[side])
             runs += [(start, end + 1)] * (end in self._open[side])
-            wider = [Match(match.old, run) if side else Match(run, match.new) for run in runs]
+            wider = [match.with_run(side, run) for run in runs]
             best = max([match, *wider], key=self._score)
             if best == match:
                 return
             yield (match := best)
-
-    def _recut(self, i: int, j: int) -> Match | None:
-        """The same text, cut into sentences at other places because its lines differ."""
-        ends, texts = [i + 1, j + 1], [self._keys[0][i], self._keys[1][j]]
-        while texts[0] != texts[1]:
-            side = len(texts[1]) < len(texts[0])
-            if not texts[not side].startswith(texts[side]) or ends[side] not in self._open[side]:
-                return None
-            texts[side] = without_layout(f"{texts[side]} {self._keys[side][ends[side]]}")
-            ends[side] += 1
-        return None if ends == [i + 1, j + 1] else Match((i, ends[0]), (j, ends[1]))
 
 
 def _best_matches(scores: dict[Match, float]) -> list[Match]:

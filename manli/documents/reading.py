@@ -32,7 +32,7 @@ def read_document(
 def document_of(text: str, input_format: str | None, name: str, max_chars: int) -> Document:
     _check_length(len(text), name, max_chars)
     if input_format != "markdown":
-        return Document.plain(text)
+        return Document(text, text)
     from manli.documents.markdown import read_markdown
 
     return read_markdown(text)

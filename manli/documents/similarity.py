@@ -37,6 +37,11 @@ class Similarity:
         first, second = self._vector(0, old), self._vector(1, new)
         return sum(first[column] * second[column] for column in sorted(first.keys() & second))
 
+    def shared(self, old: Span, new: Span, side: int) -> float:
+        """How much of one side, 0 or 1, the other one has too."""
+        vectors = self._vector(0, old), self._vector(1, new)
+        return sum(value**2 for term, value in vectors[side].items() if term in vectors[1 - side])
+
     def nearest(self, old: Sequence[int], new: Sequence[int], count: int) -> set[tuple[int, int]]:
         """For each of these sentences, the `count` most like it among those of the other side."""
         first, second = self._matrix(0, old), self._matrix(1, new)

@@ -2,6 +2,8 @@
 
 import zlib
 from collections.abc import Iterator
+from io import StringIO
+from itertools import chain
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
@@ -44,7 +46,13 @@ def read_word(path: str, most_bytes: int) -> Document:
             ) from None
     if roots is None:
         raise LimitError(f"{path}: it unpacks to {size:,} bytes; split it or raise --max-chars")
-    return Document.plain("".join(piece for root in roots for piece in _pieces(root)).strip())
+    text, headings = StringIO(), set()
+    for separator, paragraph, words in chain.from_iterable(map(_paragraphs, roots)):
+        text.write(separator if text.tell() else "")
+        if (paragraph.style or "").startswith(("Heading", "Title")):
+            headings.add(text.tell())
+        text.write(words)
+    return Document(text.getvalue(), text.getvalue(), headings=frozenset(headings))
 
 
 def _roots(document: Any) -> Iterator[Any]:
@@ -55,15 +63,14 @@ def _roots(document: Any) -> Iterator[Any]:
             yield parse_xml(part.blob)
 
 
-def _pieces(root: Any) -> Iterator[str]:
-    """Each paragraph after its separator. A row of a table reads as one line."""
+def _paragraphs(root: Any) -> Iterator[tuple[str, Any, str]]:
+    """Each with the separator before it, and its text. A row of a table reads as one line."""
     last_cell, runs_on = None, False
     for paragraph in root.iter(_PARAGRAPH):
         if text := _text_of(paragraph):
             cell = next(paragraph.iterancestors(_CELL), None)
             same_row = cell is not last_cell and _row_of(cell) is _row_of(last_cell)
-            yield "" if runs_on else CELL_BREAK if same_row else PARAGRAPH_BREAK
-            yield text
+            yield "" if runs_on else CELL_BREAK if same_row else PARAGRAPH_BREAK, paragraph, text
             last_cell, runs_on = cell, True
         # A tracked deletion of the paragraph's mark joins it to the next.
         runs_on = runs_on and bool(paragraph.xpath("w:pPr/w:rPr/w:del"))
