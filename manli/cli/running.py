@@ -19,9 +19,9 @@ from manli.errors import ManliError, UsageError, unknown_name
 
 COMMANDS = {
     "decode": ("decode", "align pairs of texts"),
-    "diff": ("diff", "show what changed between two documents"),
     "eval": ("evaluate", "score links against gold links"),
     "train": ("train", "train or adapt a model"),
+    "diff": ("diff", "show what changed between two documents"),
     "convert": ("convert", "change a file's format, or merge annotators"),
     "fetch": ("fetch", "download the parser and the encoder ahead of time"),
 }
