@@ -97,14 +97,4 @@ def _heads(words: list[list[str]]) -> list[int]:
                 f"word {word[_ID]} has the head {excerpt(word[_HEAD])}, "
                 f"which is not from 0 to {len(words)}"
             )
-    heads = [numbers[word[_HEAD]] for word in words]
-    rooted = {ROOT}
-    for token in range(len(heads)):
-        path = set()
-        while token not in rooted:
-            if token in path:
-                raise InputError(f"the heads form a cycle through word {token + 1}")
-            path.add(token)
-            token = heads[token]
-        rooted |= path
-    return heads
+    return [numbers[word[_HEAD]] for word in words]

@@ -5,8 +5,7 @@ its clause, and a conjunction hangs from the conjunct before it. A tree that alr
 them is left as it is.
 """
 
-from collections import defaultdict
-
+from manli.errors import InputError
 from manli.text import ROOT
 
 _RENAMED = {
@@ -41,7 +40,8 @@ def to_spacy_tree(
             change(token)
     for token in range(len(heads)):
         tree.lift_prepositions(token)
-    return tree.heads, [tree.spacy_relation(token) for token in range(len(heads))]
+    tokens = range(len(heads))
+    return list(map(tree.head, tokens)), list(map(tree.spacy_relation, tokens))
 
 
 def _with_negation(relation: str, tag: str, lemma: str) -> str:
@@ -52,28 +52,38 @@ def _with_negation(relation: str, tag: str, lemma: str) -> str:
 
 
 class _Tree:
+    """A graph with an arc from each head to its dependents, and from ROOT to the roots."""
+
     def __init__(self, heads: list[int], relations: list[str], tags: list[str]) -> None:
-        self.heads, self.relations, self.tags = list(heads), list(relations), tags
-        self._children: defaultdict[int, set[int]] = defaultdict(set)
-        for token, head in enumerate(heads):
-            self._children[head].add(token)
+        import networkx
+
+        self.relations, self.tags = relations, tags
+        self._graph = networkx.DiGraph()
+        self._graph.add_node(ROOT)
+        self._graph.add_edges_from((head, token) for token, head in enumerate(heads))
+        if len(networkx.descendants(self._graph, ROOT)) < len(heads):
+            token = min(token for token, _ in networkx.find_cycle(self._graph))
+            raise InputError(f"the heads form a cycle through word {token + 1}")
+
+    def head(self, token: int) -> int:
+        return next(self._graph.predecessors(token))
 
     def kind(self, token: int) -> str:
         return self.relations[token].partition(":")[0]
 
     def children(self, token: int, *kinds: str) -> list[int]:
-        return sorted(k for k in self._children[token] if not kinds or self.kind(k) in kinds)
+        found = self._graph.successors(token)
+        return sorted(child for child in found if not kinds or self.kind(child) in kinds)
 
     def attach(self, token: int, head: int, relation: str | None = None) -> None:
-        self._children[self.heads[token]].remove(token)
-        self._children[head].add(token)
-        self.heads[token] = head
+        self._graph.remove_edge(self.head(token), token)
+        self._graph.add_edge(head, token)
         self.relations[token] = relation or self.relations[token]
 
     def lift(self, child: int, below: str, relation: str | None = None) -> None:
         """Put a token in its parent's place, and the parent under it with the relation `below`."""
-        parent = self.heads[child]
-        self.attach(child, self.heads[parent], relation or self.relations[parent])
+        parent = self.head(child)
+        self.attach(child, self.head(parent), relation or self.relations[parent])
         self.attach(parent, child, below)
 
     def lift_copula(self, token: int) -> None:
@@ -96,14 +106,14 @@ class _Tree:
                 self.attach(child, last, "compound" if self.kind(child) == "flat" else None)
 
     def chain_conjuncts(self, token: int) -> None:
-        if self.kind(token) == "conj" and self.heads[token] != ROOT:
-            earlier = [other for other in self.children(self.heads[token], "conj") if other < token]
+        if self.kind(token) == "conj" and self.head(token) != ROOT:
+            earlier = [other for other in self.children(self.head(token), "conj") if other < token]
             while earlier:
                 self.attach(token, earlier[-1])
                 earlier = [other for other in self.children(earlier[-1], "conj") if other < token]
             for child in self.children(token, "cc", "punct"):
                 if child < token and (self.kind(child) == "cc" or self.tags[child] in ",:"):
-                    self.attach(child, self.heads[token])
+                    self.attach(child, self.head(token))
 
     def lift_prepositions(self, token: int) -> None:
         is_gerund = self.tags[token] == "VBG" and not self.children(token, "nsubj", "aux")
@@ -114,7 +124,7 @@ class _Tree:
                 relation = "prep"
 
     def spacy_relation(self, token: int) -> str:
-        if self.heads[token] == ROOT:
+        if self.head(token) == ROOT:
             return "ROOT"
         if self.kind(token) == "mark" and self.tags[token] == "TO":
             return "aux"
