@@ -66,6 +66,12 @@ def test_text_stays_text_in_a_workbook(run):
     assert {cell.data_type for cell in cells} == {"s"} and texts(read_records("a.xlsx")) == pairs
 
 
+def test_parquet_adds_no_links_to_pairs_without_them(run):
+    Path("in.txt").write_text("Ann left. ||| Ann went.\n")
+    assert run("convert in.txt -o a.parquet").status == 0
+    assert run("convert a.parquet").out == run("convert in.txt").out
+
+
 def test_a_text_too_long_for_a_workbook_is_not_cut(run):
     Path("in.txt").write_text("a ||| b\n" + "a" * 40_000 + " ||| b\n")
     status, _, err = run("convert in.txt -o a.xlsx")

@@ -168,8 +168,12 @@ class _Draft(io.TextIOWrapper):
 
     def keep_rows(self, error: BaseException) -> None:
         """Move the whole rows to a file of their own, and note that on the error."""
-        with suppress(OSError):
+        try:
             self.save()
+        except OSError:
+            if Path(self._path).suffix.lower()[1:] in BINARY_FORMATS:
+                # Nothing in such a file can be read without its end.
+                return
         with suppress(OSError):
             # The disk may have filled in the middle of a piece.
             self._file.truncate(self._saved_bytes)

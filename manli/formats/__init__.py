@@ -1,4 +1,9 @@
-"""Reading pairs and gold links from the files that people have."""
+"""Reading pairs and gold links from the files that people have, and writing results.
+
+`inputs` turns a path into lines, `detection` names their format, and that format's reader finds
+each pair's values, from which `fields` makes a Record. `reading` joins these steps, and `writers`
+goes the other way.
+"""
 
 from manli.formats.annotators import majority
 from manli.formats.options import ReadOptions

@@ -4,11 +4,11 @@ import re
 
 from manli.errors import InputError
 from manli.formats import giza, ists
-from manli.formats.delimiters import fitness
 from manli.formats.inputs import InputFile
 from manli.formats.link_files import NAACL_LINE, NUMBERED_LINKS
 from manli.formats.links import is_pharaoh
 from manli.formats.plain import BARS
+from manli.formats.tables.delimiters import fitness
 
 _JSON = re.compile(r'\s*(\[\s*)*(\{\s*("[^"\n]*"\s*:|\})|\[\s*("[^\n]*"\s*[,\]]|\]\s*\Z))')
 _XML = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|entailment-corpus|[\w:-]+[^<>]*>\s*<pair\b)", re.I)

@@ -9,23 +9,15 @@ from typing import Any
 from manli._util import arguments
 from manli._util.files import PathLike
 from manli.errors import InputError, UsageError, unknown_name
-from manli.formats import (
-    conllu,
-    giza,
-    ists,
-    json_records,
-    link_files,
-    plain,
-    rte_xml,
-    sheets,
-    tables,
-)
+from manli.formats import giza, ists, json_records, link_files, plain, rte_xml, sheets
+from manli.formats.conllu import reader as conllu
 from manli.formats.detection import detect, detect_side
 from manli.formats.inputs import InputFile, open_input
 from manli.formats.options import ReadOptions
 from manli.formats.pairing import in_step, join_links, join_sides
 from manli.formats.records import Record
 from manli.formats.rows import RecordOrError, RowError, tokens_of
+from manli.formats.tables import reader as tables
 
 Reader = Callable[[InputFile], Iterator[RecordOrError]]
 

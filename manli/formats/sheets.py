@@ -8,13 +8,13 @@ from itertools import chain, islice
 from typing import Any
 
 from manli.errors import InputError, ManliError, ResourceError, unknown_name
-from manli.formats.cells import TableRow
-from manli.formats.headers import named_header
 from manli.formats.inputs import ZIP_ADVICE, InputFile
 from manli.formats.json_records import object_record
-from manli.formats.layout import find_layout
 from manli.formats.rows import RecordOrError, attempt, row_error, string_of
-from manli.formats.tables import table_records
+from manli.formats.tables.cells import TableRow
+from manli.formats.tables.headers import named_header
+from manli.formats.tables.layout import find_layout
+from manli.formats.tables.reader import table_records
 
 BINARY_FORMATS = ("xlsx", "parquet")
 _SAMPLE_ROWS = 200
@@ -83,6 +83,9 @@ def read_parquet(file: InputFile) -> Iterator[RecordOrError]:
         batches = ParquetFile(file.whole()).iter_batches(batch_size=_SAMPLE_ROWS)
         rows = (row for batch in batches for row in batch.to_pylist())
         for number, row in enumerate(rows, 1):
+            if row.get("source_tokens", ()) is None and row.get("links", ()) is None:
+                # Our own files have these columns even where the input had no links.
+                del row["links"]
             found = attempt(file.place(number), object_record, row, file)
             if not isinstance(found, InputError) and file.too_large(
                 string_of(found.source) + string_of(found.target)

@@ -18,7 +18,7 @@ from manli.formats.records import Record
 from manli.formats.results import Result
 from manli.formats.rows import RecordOrError, RowError, string_of, tokens_of
 from manli.formats.sheet_writers import save_parquet, save_workbook
-from manli.formats.tables import FORMULA
+from manli.formats.tables.reader import FORMULA
 from manli.text import Tokens
 
 logger = logging.getLogger("manli")

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from itertools import dropwhile
 
 from manli.errors import InputError
-from manli.formats import headers
-from manli.formats.cells import TableRow
 from manli.formats.columns import (
     ColumnPositions,
     chosen,
@@ -18,10 +16,12 @@ from manli.formats.columns import (
     position_of,
     text_pairs,
 )
-from manli.formats.delimiters import usual_width
 from manli.formats.fields import printed_tokens
 from manli.formats.inputs import InputFile
 from manli.formats.links import NO_LINKS, is_pharaoh
+from manli.formats.tables import headers
+from manli.formats.tables.cells import TableRow
+from manli.formats.tables.delimiters import usual_width
 
 _WIDE = 5
 """So many columns without a header are a corpus's, where some rows may end in notes."""

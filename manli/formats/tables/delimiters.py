@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from itertools import dropwhile
 from typing import NamedTuple
 
-from manli.formats.cells import Splitter, TableRow
-from manli.formats.headers import is_comment, named_header
 from manli.formats.inputs import InputFile, Line
+from manli.formats.tables.cells import Splitter, TableRow
+from manli.formats.tables.headers import is_comment, named_header
 
 _EXCEL_DELIMITER = re.compile(r'"?sep=([,;\t|])"?\s*', re.IGNORECASE)
 

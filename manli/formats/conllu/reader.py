@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from manli.errors import InputError
+from manli.formats.conllu.tags import penn_tag, word_class
+from manli.formats.conllu.trees import to_spacy_tree
 from manli.formats.inputs import InputFile, Line
 from manli.formats.records import Record
 from manli.formats.rows import RecordOrError, blocks, each_block, excerpt, locate
-from manli.formats.ud_tags import penn_tag, word_class
-from manli.formats.ud_trees import to_spacy_tree
 from manli.text import ROOT, Text, Tokens
 
 _COMMENT = re.compile(r"#\s*(sent_id|text)\s*=\s?(.*)")

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from manli.formats.cells import TableRow
 from manli.formats.columns import chosen_by_name, listed, names_texts
 from manli.formats.inputs import InputFile
 from manli.formats.options import ReadOptions
+from manli.formats.tables.cells import TableRow
 
 _MOST_TITLE_ROWS = 30
 _NAME = re.compile(r"(?:[^\W\d]|#)[\w#/():-]*(?: [\w#/()-]+){0,3}")

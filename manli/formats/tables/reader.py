@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from manli.errors import InputError
-from manli.formats.cells import TableRow
 from manli.formats.columns import ColumnPositions, plain_name
-from manli.formats.delimiters import choose_splitter
 from manli.formats.fields import printed_tokens, record_of
-from manli.formats.headers import is_fence
 from manli.formats.inputs import InputFile
-from manli.formats.layout import TableLayout, find_layout
 from manli.formats.links import NO_LINKS
 from manli.formats.records import Record
 from manli.formats.rows import RecordOrError, attempt, each_line, filled, row_error
+from manli.formats.tables.cells import TableRow
+from manli.formats.tables.delimiters import choose_splitter
+from manli.formats.tables.headers import is_fence
+from manli.formats.tables.layout import TableLayout, find_layout
 
 FORMULA = re.compile(r"'*[=+\-@\t\r](?![0-9.]+\Z)")
 """The start of a cell that a spreadsheet would run. We write an apostrophe before it."""
