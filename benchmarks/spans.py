@@ -12,7 +12,7 @@ from manli.alignment import Link
 from manli.core.candidates import Pair
 from manli.core.resources import Resources
 from manli.formats import Record, read_records
-from manli.neural.encoder.minilm import Encoder
+from manli.neural.encoder import Encoder
 from manli.neural.pointer.chunks import Chunks, chunk_types
 from manli.neural.pointer.embeddings import pooled
 from manli.neural.pointer.inference import Pointer

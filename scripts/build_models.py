@@ -12,7 +12,8 @@ from pathlib import Path
 
 import torch
 from corpora import Corpora, topic_of
-from scorer_recipe import Recipe
+from corpus_lessons import CorpusLessons
+from scorer_recipe import ScorerRecipe
 
 from manli.alignment import LinkKind
 from manli.core.candidates import Pair
@@ -44,6 +45,7 @@ SPANS_START = {
 class Builder:
     def __init__(self, data: Path, work: Path) -> None:
         self.data, self.work = Corpora(data), work
+        self.lessons = CorpusLessons(self.data, Path("/usr/share/wordnet"))
         work.mkdir(parents=True, exist_ok=True)
 
     def _kept(self, name: str, make: Callable[[], Part]) -> Part:
@@ -65,12 +67,14 @@ class Builder:
 
     @cached_property
     def first_scorer(self) -> Part:
-        return self._kept("first", lambda: Recipe(self.data).first(self.work / "first.pt"))
+        return self._kept("first", lambda: ScorerRecipe(self.lessons).first(self.work / "first.pt"))
 
     @cached_property
     def final_scorer(self) -> Part:
         checkpoint = self.work / "final.pt"
-        return self._kept("final", lambda: Recipe(self.data).final(self.first_scorer, checkpoint))
+        return self._kept(
+            "final", lambda: ScorerRecipe(self.lessons).on_all_gold(self.first_scorer, checkpoint)
+        )
 
     @cached_property
     def chunk_pointer(self) -> Part:

@@ -64,7 +64,7 @@ class Corpora:
     def _reported(self) -> set[frozenset[str]]:
         return {_identity(record) for name in _REPORTED for record in self.read(name)}
 
-    def _for_training(self, records: Iterable[Record]) -> list[Record]:
+    def for_training(self, records: Iterable[Record]) -> list[Record]:
         kept = [record for record in records if _identity(record) not in self._reported]
         texts = iter(self.parser.parse_many(s for r in kept for s in (r.source, r.target)))
         return [replace(record, source=next(texts), target=next(texts)) for record in kept]
@@ -72,7 +72,7 @@ class Corpora:
     @cached_property
     def msr_annotators(self) -> list[list[Record]]:
         names = [f"msr-rte2/RTE2_dev_{letter}.align.txt" for letter in "ABC"]
-        return [self._for_training(self.read(name)) for name in names]
+        return [self.for_training(self.read(name)) for name in names]
 
     @cached_property
     def msr(self) -> list[Record]:
@@ -82,7 +82,7 @@ class Corpora:
     @cached_property
     def edinburgh(self) -> list[Record]:
         sure, both = (self.read(f"edinburgh/gold.train.{k}.json") for k in ("sure", "sure+poss"))
-        return self._for_training(
+        return self.for_training(
             replace(record, possible=wider.links() - record.links())
             for record, wider in zip(sure, both, strict=True)
         )
@@ -90,23 +90,23 @@ class Corpora:
     @cached_property
     def mtref(self) -> list[Record]:
         """This file does not tell sure links from possible ones."""
-        return self._for_training(self.read("multimwa/mtref-train.tsv"))
+        return self.for_training(self.read("multimwa/mtref-train.tsv"))
 
     @cached_property
     def mtref_dev(self) -> list[Record]:
-        return self._for_training(self.read("multimwa/mtref-dev.tsv"))
+        return self.for_training(self.read("multimwa/mtref-dev.tsv"))
 
     @cached_property
     def wiki(self) -> list[Record]:
-        return self._for_training(self.read("multimwa/wiki-train.tsv"))
+        return self.for_training(self.read("multimwa/wiki-train.tsv"))
 
     @cached_property
     def spark(self) -> list[Record]:
-        return self._for_training(self.read("spark/spark-train.jsonl"))
+        return self.for_training(self.read("spark/spark-train.jsonl"))
 
     @cached_property
     def ists(self) -> list[Record]:
         genres = ("headlines", "images", "answers-students")
-        return self._for_training(
+        return self.for_training(
             record for genre in genres for record in self.read(f"ists/STSint.input.{genre}.wa")
         )

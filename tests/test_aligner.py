@@ -138,11 +138,12 @@ def test_a_wrong_option_lists_what_is_valid(options, message):
 
 
 def test_the_encoder_may_come_from_a_folder(precise, tmp_path):
-    from manli.neural.encoder.minilm import FILES, fetch_encoder
+    from manli.neural.encoder import MINILM
+    from manli.neural.encoder.fetching import fetch_encoder
 
     expected = precise.align(*PAIRS[1])
     with pytest.raises(ResourceError, match="not a usable encoder"):
         Aligner.load(encoder=tmp_path).align(expected.source, expected.target)
-    for name in FILES:
+    for name in MINILM.sha256:
         (tmp_path / name).symlink_to(fetch_encoder() / name)
     assert Aligner.load(encoder=tmp_path).align(expected.source, expected.target) == expected

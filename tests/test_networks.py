@@ -7,7 +7,7 @@ from samples import ALIGNED, ALIGNED_FILE, PAIRS
 from manli import Aligner
 from manli.core.candidates import Pair
 from manli.model import Model
-from manli.neural.encoder.minilm import ENCODER, load_encoder
+from manli.neural.encoder import load_encoder
 from manli.neural.pointer.chunks import Chunks
 from manli.neural.pointer.embeddings import GlossLstm, WordVectors, pooled, units
 from manli.neural.pointer.inference import WEIGHTS_FILE, read, unpacked
@@ -25,20 +25,18 @@ def pairs(precise):
 
 
 def test_the_exported_scorer_agrees_with_the_torch_one(precise, pairs):
-    from manli.training.scorer.examples import examples_of
     from manli.training.scorer.export import export, restore
-    from manli.training.scorer.loop import predict
+    from manli.training.scorer.lessons import Lesson
+    from manli.training.scorer.tensors import padded_inputs
 
     encoder, shipped = load_encoder(), precise.model.parts["scorer"]
     network = restore(shipped, encoder)
-    examples = [examples_of(encoder, p.source, p.target, np.zeros((2, *p.shape)))[0] for p in pairs]
-    exact, rounded = (
-        LinkScorer(export(network, encoder, ENCODER, quantise=False)),
-        LinkScorer(shipped),
-    )
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False, raising=False)
-        expected = predict(network, encoder, examples)
+    exact, rounded = LinkScorer(export(network, encoder, quantise=False)), LinkScorer(shipped)
+    with torch.no_grad():
+        batch = network(*padded_inputs(encoder, [Lesson(p.source, p.target) for p in pairs]))
+    expected = [
+        grid[:, : p.shape[0], : p.shape[1]] for p, grid in zip(pairs, batch.numpy(), strict=True)
+    ]
     for pair, logits in zip(pairs, expected, strict=True):
         assert exact(pair).logits == pytest.approx(logits, abs=0.02)
         gaps = np.abs(rounded(pair).probabilities - 1 / (1 + np.exp(-logits)))

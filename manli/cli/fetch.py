@@ -1,4 +1,4 @@
-"""Fetch the parser and the encoder now, so that later runs need no network."""
+"""Fetch the parser and the encoders now, so that later runs need no network."""
 
 import argparse
 from pathlib import Path
@@ -10,7 +10,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--only",
         choices=list(_FETCHERS),
-        help="fetch one of them; the classic model needs only the parser",
+        help="fetch one of them. The classic model needs only the parser; deep-encoder is for "
+        "the deep models, spans, relations, check and diff",
     )
 
 
@@ -34,10 +35,15 @@ def _parser() -> Path:
 
 
 def _encoder() -> Path:
-    from manli.neural.encoder.minilm import load_encoder
+    from manli.neural.encoder.fetching import MINILM, fetch_encoder
 
-    # Loading it also mends a damaged copy.
-    return load_encoder().folder
+    return fetch_encoder(MINILM)
 
 
-_FETCHERS = {"parser": _parser, "encoder": _encoder}
+def _deep_encoder() -> Path:
+    from manli.neural.encoder.fetching import DEBERTA, fetch_encoder
+
+    return fetch_encoder(DEBERTA)
+
+
+_FETCHERS = {"parser": _parser, "encoder": _encoder, "deep-encoder": _deep_encoder}

@@ -19,21 +19,20 @@ from manli.errors import InputError
 from manli.formats.records import Record
 from manli.model import Model
 from manli.neural.pointer.inference import WEIGHTS_FILE, embedder_of, packed, unpacked
-from manli.neural.scorer.inference import LinkScorer, part_encoder, part_settings
+from manli.neural.scorer.inference import LinkScorer
+from manli.neural.scorer.network import part_encoder
 from manli.parsing import Parser
 from manli.text import Text
 from manli.training.examples import gold_table, naming, pair_of
 from manli.training.fitting import Fold
 from manli.training.pointer import loop as pointer_loop
-from manli.training.scorer import loop as scorer_loop
-from manli.training.scorer.examples import examples_of, link_labels
-from manli.training.scorer.export import export, restore
+from manli.training.scorer.lessons import Lesson, link_labels
+from manli.training.scorer.tuning import fine_tuned
 
 Topic = Callable[[Record], Hashable]
 
 _FOLDS = 3
 _MISMATCHED_SHARE = 0.25
-_SCORER_EPOCHS = 4
 _MOST_POINTER_EPOCHS = 7
 _log = logging.getLogger("manli")
 
@@ -133,19 +132,12 @@ def _scorers(model: Model, groups: list[list[Record]], folder: str | None, seed:
         links = [record.links(model.links)]
         return link_labels(pair.shape, *((links, []) if model.links == "sure" else ([], links)))
 
-    examples = [
-        [
-            example
-            for pair, record in _pairs(group)
-            for example in examples_of(encoder, pair.source, pair.target, labels(pair, record))
-        ]
+    lessons = [
+        [Lesson(pair.source, pair.target, labels(pair, record)) for pair, record in _pairs(group)]
         for group in groups
     ]
     parts = []
     for fold in range(len(groups) + 1):
-        plan = [_others(examples, fold)] * _SCORER_EPOCHS
-        schedule = scorer_loop.Schedule(encoder_rate=5e-5, head_rate=5e-4, seed=seed)
-        *_, (network, loss) = scorer_loop.descend(restore(own, encoder), encoder, plan, schedule)
-        _log.info("trained scorer %d of %d: loss %.4f", fold + 1, len(groups) + 1, loss)
-        parts.append(export(network, encoder, part_settings(own)["encoder"]))
+        parts.append(fine_tuned(own, encoder, _others(lessons, fold), seed))
+        _log.info("trained scorer %d of %d", fold + 1, len(groups) + 1)
     return parts

@@ -9,7 +9,7 @@ from manli.features.tables import TABLE_NAMES, token_tables
 from manli.features.words import Words, pair_words
 from manli.neural.pointer.chunks import Chunks
 from manli.neural.pointer.embeddings import WordVectors, pooled, units
-from manli.neural.scorer.inference import Evidence
+from manli.neural.scorer.inference import LinkLogits
 from manli.neural.scorer.inputs import traits_of
 
 # Words at which a clause tends to start or stop. Trained pointers depend on their order.
@@ -43,7 +43,7 @@ class Inputs:
     """(2, chunks, kinds): each chunk, its first and last token, and the token on either side."""
 
     @staticmethod
-    def of(pair: Pair, evidence: Evidence, words: tuple[WordVectors, WordVectors]) -> "Inputs":
+    def of(pair: Pair, evidence: LinkLogits, words: tuple[WordVectors, WordVectors]) -> "Inputs":
         """Neither text may be empty."""
         sides, n = pair.once(pair_words), pair.shape[0]
         tables = _likeness(pair, evidence, words)
@@ -81,7 +81,7 @@ class Inputs:
         )
 
 
-def _likeness(pair: Pair, evidence: Evidence, words: tuple[WordVectors, ...]) -> np.ndarray:
+def _likeness(pair: Pair, evidence: LinkLogits, words: tuple[WordVectors, ...]) -> np.ndarray:
     cosines = [
         units(source.astype(float)) @ units(target.astype(float)).T
         for source, target in zip(*words, strict=True)

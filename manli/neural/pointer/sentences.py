@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from manli.core.candidates import Pair
-from manli.neural.encoder.minilm import Encoder
+from manli.neural.encoder import Encoder
 from manli.neural.pointer.embeddings import WordVectors
 
 _HEADS = 12

@@ -1,6 +1,5 @@
-"""The contextual link scorer: a small encoder that gives every token pair a probability."""
+"""The link scorer: a network that reads both texts and gives every token pair a probability."""
 
-from manli.neural.encoder.minilm import fetch_encoder
-from manli.neural.scorer.inference import Evidence, LinkScorer
+from manli.neural.scorer.inference import LinkLogits, LinkScorer
 
-__all__ = ["Evidence", "LinkScorer", "fetch_encoder"]
+__all__ = ["LinkLogits", "LinkScorer"]

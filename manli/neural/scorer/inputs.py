@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from manli.features.words import CLASSES
-from manli.neural.encoder.minilm import Encoder
+from manli.neural.encoder import Encoder
 from manli.text import Span, Text
 
 # Trained scorers depend on these names and their order.
@@ -32,7 +32,7 @@ def traits_of(text: Text) -> np.ndarray:
     return traits[:, :-1]
 
 
-class Inputs(NamedTuple):
+class ScorerInputs(NamedTuple):
     """One window of a pair, as the sequence ``[CLS] source [SEP] target [SEP]``."""
 
     subwords: np.ndarray
@@ -53,7 +53,7 @@ class Inputs(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Side:
+class EncodedText:
     """What the network needs to know of one whole text."""
 
     subwords: list[tuple[int, ...]]
@@ -62,10 +62,10 @@ class Side:
     heads: np.ndarray
 
     @staticmethod
-    def of(text: Text, encoder: Encoder) -> "Side":
+    def of(text: Text, encoder: Encoder) -> "EncodedText":
         subwords = encoder.subwords(text.tokens)
         sizes = np.array([len(pieces) for pieces in subwords], dtype=np.intp)
-        return Side(subwords, sizes, traits_of(text), np.array(text.heads, dtype=np.intp))
+        return EncodedText(subwords, sizes, traits_of(text), np.array(text.heads, dtype=np.intp))
 
     def arrays(self, span: Span, offset: int, length: int) -> tuple[np.ndarray, ...]:
         """Pieces, traits and heads for words that begin at `offset` in the sequence."""
@@ -77,12 +77,17 @@ class Side:
 
 
 def window_inputs(
-    encoder: Encoder, source: Side, target: Side, tables: np.ndarray, rows: Span, columns: Span
-) -> Inputs:
+    encoder: Encoder,
+    source: EncodedText,
+    target: EncodedText,
+    tables: np.ndarray,
+    rows: Span,
+    columns: Span,
+) -> ScorerInputs:
     """`tables` covers the whole pair, as (TABLE_NAMES, source words, target words)."""
     first = [encoder.start, *chain(*source.subwords[slice(*rows)]), encoder.separator]
     subwords = np.array([*first, *chain(*target.subwords[slice(*columns)]), encoder.separator])
-    return Inputs(
+    return ScorerInputs(
         subwords,
         (np.arange(len(subwords)) >= len(first)).astype(np.int64),
         np.ascontiguousarray(tables[:, slice(*rows), slice(*columns)].transpose(1, 2, 0)),

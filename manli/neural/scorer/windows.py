@@ -6,17 +6,20 @@ import numpy as np
 
 from manli.text import Span
 
+Window = tuple[Span, Span]
+"""Source words and target words that the network reads together."""
+
 WINDOW = 256
-"""Subwords of both texts together. The encoder has 512 positions, but learned from short pairs."""
+"""Subwords of both texts together. The encoders take 512, but learned from short pairs."""
 
 
-def windows(source_sizes: np.ndarray, target_sizes: np.ndarray) -> list[tuple[Span, Span]]:
+def windows(source_sizes: np.ndarray, target_sizes: np.ndarray, room: int = WINDOW) -> list[Window]:
     """Ranges of words that cover every token pair, given each word's number of subwords."""
     source, target = int(source_sizes.sum()), int(target_sizes.sum())
     if not source or not target:
         return []
-    source_room = max(WINDOW // 2, WINDOW - target)
-    target_room = max(WINDOW // 2, WINDOW - source)
+    source_room = max(room // 2, room - target)
+    target_room = max(room // 2, room - source)
     return list(product(_ranges(source_sizes, source_room), _ranges(target_sizes, target_room)))
 
 

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from manli.neural.encoder.minilm import Encoder
+from manli.neural.encoder import Encoder
 
 Definition = tuple[str, Sequence[str]]
 """A word and the tokens of its definition."""

@@ -7,7 +7,7 @@ from torch.nn import functional
 from manli.features.tables import TABLE_NAMES
 from manli.training.scorer.layers import Dense
 
-_CHANNELS = 48
+CHANNELS = 48
 _BLOCKS = 4
 _PRODUCTS, _PRODUCT_SIZE = 12, 32
 _LOCAL, _POOLED, _SYNTAX, _RIVALS = 24, 16, 4, 4
@@ -24,18 +24,18 @@ def _shares(grid: Tensor, mask: Tensor | None) -> list[Tensor]:
     return [grid.softmax(3), grid.softmax(2)]
 
 
-class Block(nn.Module):
+class GridLayer(nn.Module):
     """Lets each link see its neighbours, its rivals, and the links of its heads and children."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.norm = nn.LayerNorm(_CHANNELS)
-        self.split = Dense(_CHANNELS, _LOCAL + _POOLED + _SYNTAX + _RIVALS)
-        self.local = nn.Conv2d(_LOCAL, _CHANNELS, 3, padding=1)
-        self.rows = Dense(_POOLED, _CHANNELS, 0.3)
-        self.columns = Dense(_POOLED, _CHANNELS, 0.3)
-        self.distant = Dense(4 * _SYNTAX + 2 * _RIVALS, _CHANNELS, 0.5)
-        self.out = Dense(_CHANNELS, _CHANNELS, 0.5)
+        self.norm = nn.LayerNorm(CHANNELS)
+        self.split = Dense(CHANNELS, _LOCAL + _POOLED + _SYNTAX + _RIVALS)
+        self.local = nn.Conv2d(_LOCAL, CHANNELS, 3, padding=1)
+        self.rows = Dense(_POOLED, CHANNELS, 0.3)
+        self.columns = Dense(_POOLED, CHANNELS, 0.3)
+        self.distant = Dense(4 * _SYNTAX + 2 * _RIVALS, CHANNELS, 0.5)
+        self.out = Dense(CHANNELS, CHANNELS, 0.5)
 
     def forward(self, grid: Tensor, up: Tensor, across: Tensor, mask: Tensor | None) -> Tensor:
         """`grid` is (pairs, rows, columns, channels); `up` and `across` hold each side's heads."""
@@ -57,19 +57,19 @@ class Block(nn.Module):
 
 
 class Grid(nn.Module):
-    def __init__(self, width: int, depths: int) -> None:
+    def __init__(self, width: int, depths: int, outputs: int = 2) -> None:
         super().__init__()
         self.project = Dense(width, _PRODUCTS * _PRODUCT_SIZE)
-        self.source = Dense(width, _CHANNELS, 0.3)
-        self.target = Dense(width, _CHANNELS, 0.3)
-        self.tables = Dense(len(TABLE_NAMES), _CHANNELS, 2.0)
-        self.likeness = Dense(3 * depths + _PRODUCTS, _CHANNELS)
-        self.blocks = nn.ModuleList(Block() for _ in range(_BLOCKS))
-        self.norm = nn.LayerNorm(_CHANNELS)
-        self.logits = Dense(_CHANNELS, 2)
+        self.source = Dense(width, CHANNELS, 0.3)
+        self.target = Dense(width, CHANNELS, 0.3)
+        self.tables = Dense(len(TABLE_NAMES), CHANNELS, 2.0)
+        self.likeness = Dense(3 * depths + _PRODUCTS, CHANNELS)
+        self.blocks = nn.ModuleList(GridLayer() for _ in range(_BLOCKS))
+        self.norm = nn.LayerNorm(CHANNELS)
+        self.logits = Dense(CHANNELS, outputs)
         nn.init.constant_(self.logits.bias, -3.0)
 
-    def forward(
+    def cells(
         self,
         source: Tensor,
         target: Tensor,
@@ -77,7 +77,7 @@ class Grid(nn.Module):
         heads: tuple[Tensor, Tensor],
         mask: Tensor | None,
     ) -> Tensor:
-        """From (pairs, depths, words, width) vectors to (pairs, 2, rows, columns) logits."""
+        """From (pairs, depths, words, width) vectors to (pairs, rows, columns, CHANNELS)."""
         units = [functional.normalize(side, dim=3, eps=1e-6) for side in (source, target)]
         cosines = units[0] @ units[1].transpose(2, 3)
         source, target = source[:, -1], target[:, -1]
@@ -91,5 +91,9 @@ class Grid(nn.Module):
         grid = grid + self.source(source).unsqueeze(2) + self.target(target).unsqueeze(1)
         for block in self.blocks:
             grid = block(grid, heads[0].unsqueeze(1), heads[1].unsqueeze(1), mask)
+        return self.norm(grid.float())
+
+    def read(self, cells: Tensor) -> Tensor:
+        """(pairs, outputs, rows, columns) logits."""
         with torch.autocast("cpu", enabled=False):
-            return self.logits(self.norm(grid.float())).permute(0, 3, 1, 2)
+            return self.logits(cells).permute(0, 3, 1, 2)

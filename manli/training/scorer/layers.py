@@ -19,11 +19,20 @@ class Dense(nn.Module):
         super().__init__()
         self.weight = nn.Parameter(torch.randn(inputs, outputs) * gain / inputs**0.5)
         self.bias = nn.Parameter(torch.zeros(outputs))
+        self.smoothing: Tensor | None
+        self.register_buffer("smoothing", None)
 
     def forward(self, values: Tensor) -> Tensor:
+        if self.smoothing is not None:
+            values = values * self.smoothing
         if self.training:
             return functional.linear(values, self.weight.T, self.bias)
         return values @ self.weight + self.bias
+
+    def smooth(self, factors: Tensor) -> None:
+        """Scale the inputs, and the weights the other way, which changes only their rounding."""
+        self.smoothing = factors
+        self.weight.data /= factors[:, None]
 
 
 def dropout(values: Tensor, training: bool) -> Tensor:
@@ -63,7 +72,7 @@ class Layer(nn.Module):
 
 
 def pretrained_state(arrays: Mapping[str, np.ndarray], layers: int) -> dict[str, Tensor]:
-    """A BERT checkpoint's arrays under the names that Network uses."""
+    """A BERT checkpoint's arrays under the names that SmallNetwork uses."""
     named = {
         re.sub("gamma$", "weight", re.sub("beta$", "bias", name)): array
         for name, array in arrays.items()

@@ -1,22 +1,26 @@
-"""Gradient descent on link labels, with an average of the weights along the way."""
+"""Gradient descent with an average of the weights along the way."""
 
 import copy
-import random
-from collections.abc import Iterator, Sequence
+import logging
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from manli._util.files import replace_file
-from manli.neural.encoder.minilm import Encoder
-from manli.training.scorer.examples import Example, batches, tensors
-from manli.training.scorer.network import Network
+from manli.training.scorer.lessons import Lesson
 
+Batch = list[Lesson]
+Trained = TypeVar("Trained", bound=nn.Module)
+
+_NEW_PARTS = ("grid.", "relation_head.", "tagger.", "phrase_words.")
+_log = logging.getLogger("manli")
+_REPORT_EVERY = 100
 _WARM_UP = 0.05
 _AVERAGE_EVERY = 8
 _AVERAGE_REACH = 0.1
@@ -27,25 +31,21 @@ _AVERAGE_REACH = 0.1
 class Schedule:
     encoder_rate: float = 1.5e-4
     head_rate: float = 2e-3
-    batch_size: int = 8
-    hidden_share: float = 0.0
-    """Of the subwords, which keeps a long run from learning its sentences by heart."""
     seed: int = 0
 
 
-def descend(
-    network: Network,
-    encoder: Encoder,
-    epochs: Sequence[Sequence[Example]],
+def train_network(
+    network: Trained,
+    plan: Sequence[Sequence[Batch]],
+    loss_of: Callable[[Trained, Batch], Tensor],
     schedule: Schedule,
     checkpoint: Path | None = None,
-) -> Iterator[tuple[Network, float]]:
-    """Train in place. After each epoch, yield the averaged network and the mean loss.
+) -> Iterator[tuple[Trained, float]]:
+    """Train in place on `plan`, a list of batches for each epoch.
 
-    A run that finds its `checkpoint` goes on from the last whole epoch.
+    After each epoch, yield the averaged network and the mean loss. A run that finds its
+    `checkpoint` goes on from the last whole epoch.
     """
-    rng = random.Random(schedule.seed)
-    plan = [list(batches(examples, schedule.batch_size, rng)) for examples in epochs]
     steps = sum(map(len, plan))
     optimizer = _optimizer(network, schedule)
     rates = torch.optim.lr_scheduler.LambdaLR(
@@ -64,18 +64,16 @@ def descend(
         torch.manual_seed(1000 * schedule.seed + number)
         losses = []
         for batch in epoch:
-            arguments, labels = tensors(encoder, batch)
-            if schedule.hidden_share:
-                arguments[0][torch.rand(arguments[0].shape[:2]) < schedule.hidden_share] = 0
-            with _fast_arithmetic():
-                logits = network(*arguments)
-            loss = link_loss(logits, labels)
+            with fast_arithmetic():
+                loss = loss_of(network, batch)
             optimizer.zero_grad()
             loss.backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
             optimizer.step()
             rates.step()
             losses.append(loss.item())
+            if len(losses) % _REPORT_EVERY == 0:
+                _log.debug("step %d of %d: loss %.4f", rates.last_epoch, steps, np.mean(losses))
             if (steps - rates.last_epoch) % _AVERAGE_EVERY == 0:
                 with torch.no_grad():
                     for mean, now in zip(average.parameters(), network.parameters(), strict=True):
@@ -93,23 +91,12 @@ def link_loss(logits: Tensor, labels: Tensor) -> Tensor:
     return ((cells * known).sum((2, 3)) / (labels.sum((2, 3)) + 10)).mean()
 
 
-def predict(network: Network, encoder: Encoder, examples: Sequence[Example]) -> list[np.ndarray]:
-    """Each example's (2, rows, columns) logits."""
-    order = sorted(range(len(examples)), key=lambda k: len(examples[k].inputs.subwords))
-    found = {}
-    for start in range(0, len(order), 8):
-        batch = {k: examples[k] for k in order[start : start + 8]}
-        with torch.no_grad(), _fast_arithmetic():
-            logits = network(*tensors(encoder, list(batch.values()))[0]).numpy()
-        for (k, example), grid in zip(batch.items(), logits, strict=True):
-            found[k] = grid[:, : example.labels.shape[1], : example.labels.shape[2]]
-    return [found[k] for k in range(len(examples))]
-
-
-def _optimizer(network: Network, schedule: Schedule) -> torch.optim.Optimizer:
+def _optimizer(network: nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
     pretrained, hints, new = [], [], []
     for name, parameter in network.named_parameters():
-        if name.startswith("grid.") or name.endswith("steering"):
+        if not parameter.requires_grad:
+            continue
+        if name.startswith(_NEW_PARTS) or name.endswith("steering"):
             new.append(parameter)
         elif "hints" in name:
             hints.append(parameter)
@@ -123,7 +110,7 @@ def _optimizer(network: Network, schedule: Schedule) -> torch.optim.Optimizer:
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
 
 
-def _fast_arithmetic() -> torch.autocast:
+def fast_arithmetic() -> torch.autocast:
     """bfloat16 where the processor has it. Elsewhere it is emulated, and far slower."""
     native = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()
     return torch.autocast("cpu", torch.bfloat16, enabled=native)

@@ -4,19 +4,19 @@ import torch
 from torch import Tensor, nn
 
 from manli.features.tables import TABLE_NAMES
-from manli.neural.encoder.minilm import Encoder
+from manli.neural.encoder import Encoder
 from manli.neural.scorer.inputs import TRAITS
 from manli.training.scorer.grid import Grid
 from manli.training.scorer.layers import Dense, Layer, dropout, pretrained_state
 
 _STEERING_TABLES = [TABLE_NAMES.index(name) for name in ("match", "belief")]
 # Those tables, a word's head, its children, and being in the same text.
-_RELATIONS = len(_STEERING_TABLES) + 3
+STEERING_KINDS = len(_STEERING_TABLES) + 3
 _STEERING_GAIN = 4.0
 _DEPTHS = 3
 
 
-class Network(nn.Module):
+class SmallNetwork(nn.Module):
     """Starts from the first `layers` layers of a pretrained encoder."""
 
     def __init__(self, encoder: Encoder, layers: int = 4) -> None:
@@ -27,7 +27,7 @@ class Network(nn.Module):
         self.segments = nn.Parameter(torch.zeros(2, width))
         self.norm = nn.LayerNorm(width, eps=1e-12)
         self.hints = Dense(len(TRAITS) + len(TABLE_NAMES), width, 0.01)
-        self.layers = nn.ModuleList(Layer(width, _RELATIONS) for _ in range(layers))
+        self.layers = nn.ModuleList(Layer(width, STEERING_KINDS) for _ in range(layers))
         self.late_hints = Dense(len(TRAITS) + len(TABLE_NAMES), width, 0.01)
         self.grid = Grid(width, _DEPTHS)
         self.load_state_dict(state, strict=False)
@@ -48,8 +48,8 @@ class Network(nn.Module):
     ) -> Tensor:
         """Give (pairs, 2, rows, columns) logits.
 
-        The arguments are batches of Inputs. A padded batch also has `padding`, which is added to
-        attention scores, and `mask`, which is (pairs, 1, rows, columns).
+        The arguments are batches of ScorerInputs. A padded batch also has `padding`, which is
+        added to attention scores, and `mask`, which is (pairs, 1, rows, columns).
         """
         pieces = torch.cat([source_pieces, target_pieces], 1)
         source_hints = torch.cat([source_traits, tables.amax(2)], 2)
@@ -58,7 +58,7 @@ class Network(nn.Module):
         states = subwords + self.positions[: subwords.shape[1]] + self.segments[sides]
         states = self.norm(states) + pieces.transpose(1, 2) @ self.hints(hints)
         states = dropout(states, self.training)
-        relations = _relations(
+        relations = steering_relations(
             sides, tables, (source_pieces, target_pieces), (source_heads, target_heads)
         )
         depths = [subwords]
@@ -71,13 +71,14 @@ class Network(nn.Module):
         words.append(means @ states + self.late_hints(hints))
         vectors, rows = torch.stack(words, 1), tables.shape[1]
         source, target = vectors[:, :, :rows], vectors[:, :, rows:]
-        return self.grid(source, target, tables, (source_heads, target_heads), mask)
+        heads = source_heads, target_heads
+        return self.grid.read(self.grid.cells(source, target, tables, heads, mask))
 
 
-def _relations(
+def steering_relations(
     sides: Tensor, tables: Tensor, pieces: tuple[Tensor, Tensor], heads: tuple[Tensor, Tensor]
 ) -> Tensor:
-    """How each subword relates to each other, as (pairs, _RELATIONS, subwords²)."""
+    """How each subword relates to each other, as (pairs, STEERING_KINDS, subwords²)."""
     source, target = (side.unsqueeze(1) for side in pieces)
     matches = source.transpose(2, 3) @ tables[..., _STEERING_TABLES].permute(0, 3, 1, 2) @ target
     arcs = source.transpose(2, 3) @ heads[0].unsqueeze(1) @ source

@@ -1,0 +1,1 @@
+"""Training the deep network. This needs torch, which the `train` extra installs."""

@@ -1,0 +1,112 @@
+"""How the deep network is trained: first with pairs held out, then on those and on claims."""
+
+import logging
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import torch
+from corpora import split
+from corpus_lessons import POSSIBLE, SURE, CorpusLessons
+from epochs import Share, deal
+
+from manli.evaluation import evaluate
+from manli.neural.encoder import DEBERTA, load_encoder
+from manli.neural.relations import RELATIONS
+from manli.training.deep.loss import deep_loss, relation_logits, run
+from manli.training.deep.network import DeepNetwork, HeadOutputs
+from manli.training.scorer.lessons import Lesson, batches
+from manli.training.scorer.loop import Schedule, fast_arithmetic, train_network
+
+FIRST_EPOCHS = 5
+_log = logging.getLogger("manli")
+
+
+class DeepRecipe:
+    def __init__(self, lessons: CorpusLessons) -> None:
+        self.lessons, self.encoder = lessons, load_encoder(DEBERTA)
+
+    def first(self, checkpoint: Path) -> DeepNetwork:
+        """Never sees the held-out pairs, which the perceptron learns from."""
+        data, seen = self.lessons, self.lessons.corpora.seen
+        torch.manual_seed(0)
+        network = DeepNetwork(self.encoder)
+        mtref = self._with_verdicts(network, data.mtref[::4]) + split(data.mtref, 4)[0]
+        shares = [
+            # A premise and a hypothesis are not symmetric, so they are seldom swapped.
+            Share(self._with_verdicts(network, seen(data.msr)), 1.3, 0.15),
+            Share(self._with_verdicts(network, seen(data.edinburgh))),
+            Share(mtref, 0.9, capitalised=0.25),
+            Share(split(data.mtref_dev, 2)[0], capitalised=0.25),
+            Share(data.wiki, 0.1, capitalised=0.5),
+            *(Share(seen(genre), 0.6) for genre in data.ists.values()),
+            Share(data.everyday(1200 * FIRST_EPOCHS, seed=0), 1 / FIRST_EPOCHS),
+            Share(data.nli(200 * FIRST_EPOCHS, seed=0), 1 / FIRST_EPOCHS, 0),
+            Share(data.rte("rte1_dev", "rte3_dev"), 1 / FIRST_EPOCHS, 0),
+        ]
+        return self._train(network, shares, FIRST_EPOCHS, Schedule(1e-4, 2e-3), checkpoint)
+
+    def _train(
+        self,
+        network: DeepNetwork,
+        shares: list[Share],
+        epochs: int,
+        schedule: Schedule,
+        checkpoint: Path,
+    ) -> DeepNetwork:
+        plan = deal(shares, self.encoder, epochs, 25, schedule.seed)
+        _log.info("%d epochs of %d batches", epochs, len(plan[0]))
+        for average, loss in train_network(
+            network, plan, partial(deep_loss, encoder=self.encoder), schedule, checkpoint
+        ):
+            _log.info("loss %.4f; %s", loss, self.summary(average))
+            torch.save(average.state_dict(), checkpoint.with_suffix(".average"))
+        return average
+
+    def _outputs(
+        self, network: DeepNetwork, lessons: Sequence[Lesson], links: bool
+    ) -> Iterator[tuple[list[Lesson], HeadOutputs, torch.Tensor]]:
+        for batch in batches(lessons, self.encoder, random.Random(0)):
+            with torch.no_grad(), fast_arithmetic():
+                yield batch, *run(network.eval(), self.encoder, batch, links)
+
+    def _with_verdicts(self, network: DeepNetwork, lessons: Sequence[Lesson]) -> list[Lesson]:
+        """The pretrained verdicts as labels, so that learning links does not erase them."""
+        return [
+            replace(lesson, verdict=verdict.softmax(0).numpy())
+            for batch, outputs, _ in self._outputs(network, lessons, links=False)
+            for lesson, verdict in zip(batch, outputs.verdict, strict=True)
+        ]
+
+    def summary(self, network: DeepNetwork) -> str:
+        """Logits cut at zero, on the pairs that the first stage holds out."""
+        data, held_out, found = self.lessons, self.lessons.corpora.held_out, []
+        for name, lessons, convention in (
+            ("MSR", held_out(data.msr), SURE),
+            ("Edinburgh++", held_out(data.edinburgh), SURE),
+            ("MTRef", held_out(data.mtref_dev), POSSIBLE),
+        ):
+            gold, links = [], []
+            for batch, outputs, _ in self._outputs(network, lessons, links=True):
+                for lesson, logits in zip(batch, outputs.links.numpy(), strict=True):
+                    gold.append(_links(lesson.links[convention] > 0.5))
+                    links.append(
+                        _links(logits[convention, : len(lesson.source), : len(lesson.target)] > 0)
+                    )
+            scores = evaluate(gold, links)
+            found.append(f"{name} {scores.f1:.1f} ({scores.exact:.1f})")
+        for genre, lessons in data.ists.items():
+            right = []
+            for batch, outputs, tables in self._outputs(network, held_out(lessons), links=True):
+                chosen = relation_logits(network, outputs, tables, batch).argmax(1)
+                names = (name for lesson in batch for _, _, name in lesson.relations)
+                right += [RELATIONS[k] == name for k, name in zip(chosen, names, strict=True)]
+            found.append(f"{genre} {100 * np.mean(right):.1f}")
+        return ", ".join(found)
+
+
+def _links(table: np.ndarray) -> list[tuple[int, int]]:
+    return [(i, j) for i, j in np.argwhere(table).tolist()]
