@@ -1,30 +1,14 @@
-"""Accuracy and calibration on a corpus left out of training, Wiki, beside SimAlign.
+"""Accuracy on a corpus left out of training, Wiki, beside SimAlign.
 
 The shipped scorer has seen Wiki's training file. The `precise` that scripts/build_models.py leaves
 in its work folder has not: name that folder among the --models.
 """
 
-import numpy as np
 from baseline import SimAlign
 from common import accuracy, argument_parser, report
 
-from manli import Aligner, Alignment
-from manli.formats import Record, read_records
-
-_BINS = 10
-
-
-def calibration_error(records: list[Record], alignments: list[Alignment], links: str) -> float:
-    """The expected gap between edits' confidence and their share of right links."""
-    edits = [
-        (edit.confidence, len(record.links(links).intersection(edit.links)) / len(edit.links))
-        for record, alignment in zip(records, alignments, strict=True)
-        for edit in alignment.edits
-        if edit.links
-    ]
-    beliefs, shares = np.array(edits).T
-    bins = np.minimum(beliefs * _BINS, _BINS - 1).astype(int)
-    return float(np.abs(np.bincount(bins, beliefs - shares)).sum() / len(edits))
+from manli import Aligner
+from manli.formats import read_records
 
 
 def main() -> None:
@@ -36,8 +20,7 @@ def main() -> None:
     gold = [record.links() for record in records]
     for model in args.models:
         found = list(Aligner.load(model).align_many(records))
-        error = calibration_error(records, found, "sure")
-        rows.append({"system": model, **accuracy(gold, (a.links for a in found)), "ECE": error})
+        rows.append({"system": model, **accuracy(gold, (a.links for a in found))})
     if not args.no_simalign:
         baseline = SimAlign()
         links = (baseline.links(r.source.tokens, r.target.tokens) for r in records)

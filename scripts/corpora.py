@@ -41,10 +41,10 @@ def topic_of(record: Record) -> str:
 
 
 class Corpora:
-    """Each corpus is read and parsed when first used."""
+    """Each corpus is read and parsed when first used. A `limit` keeps so many pairs of each."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, limit: int | None = None) -> None:
+        self.folder, self.limit = folder, limit
         self.parser = Parser()
         self.read = cache(self._read)
 
@@ -57,6 +57,9 @@ class Corpora:
     def held_out(records: Sequence[Record]) -> list[Record]:
         return split(records, _HELD_OUT_EVERY)[1]
 
+    def at_most(self, count: int) -> int:
+        return min(count, self.limit or count)
+
     def _read(self, name: str) -> list[Record]:
         return list(read_records(self.folder / name))
 
@@ -66,6 +69,7 @@ class Corpora:
 
     def for_training(self, records: Iterable[Record]) -> list[Record]:
         kept = [record for record in records if _identity(record) not in self._reported]
+        kept = kept[: self.limit]
         texts = iter(self.parser.parse_many(s for r in kept for s in (r.source, r.target)))
         return [replace(record, source=next(texts), target=next(texts)) for record in kept]
 

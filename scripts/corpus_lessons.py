@@ -2,14 +2,15 @@
 
 import json
 import random
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
 
 import numpy as np
+from chunk_relations import chunk_relations
+from claim_examples import claim_examples, synthetic_examples
 from corpora import Corpora
 from everyday_pairs import EverydayPairs, MadePair
 
@@ -17,33 +18,12 @@ from manli.formats.records import Record
 from manli.neural.entailment import VERDICTS
 from manli.text import ROOT, Text, Tokens
 from manli.training.deep.network import CONVENTIONS
-from manli.training.scorer.lessons import Lesson, PhrasePair, link_labels
+from manli.training.scorer.lessons import Lesson, link_labels
 
 SURE, POSSIBLE, LOOSE, STRICT = range(len(CONVENTIONS))
 ISTS_GENRES = ("headlines", "images", "answers-students")
 
-_ISTS_RELATIONS = {
-    "EQUI": "equivalent",
-    "SPE1": "more_general",
-    "SPE2": "more_specific",
-    "OPPO": "opposite",
-    "SIMI": "related",
-    "REL": "related",
-}
-_CHUNK_PAIR = re.compile(r"^([\d ]+)<==>([\d ]+)// *([A-Z]+\d?)", re.MULTILINE)
 _NOT_ENTAILED = np.array([0, np.nan, np.nan])
-
-
-def chunk_relations(path: Path) -> dict[str, list[PhrasePair]]:
-    """The labelled chunk pairs of an interpretable STS file, by the id of their sentence pair."""
-    found = {}
-    for block in path.read_text(encoding="utf-8").split('<sentence id="')[1:]:
-        found[block.partition('"')[0]] = [
-            (*([int(k) - 1 for k in side.split()] for side in sides), _ISTS_RELATIONS[kind])
-            for *sides, kind in _CHUNK_PAIR.findall(block)
-            if kind in _ISTS_RELATIONS and all(side.split() != ["0"] for side in sides)
-        ]
-    return found
 
 
 def verdict_of(label: object) -> np.ndarray:
@@ -147,7 +127,7 @@ class CorpusLessons:
 
     def judged(self, rows: Iterable[dict]) -> list[Lesson]:
         """From premises and hypotheses with a label, and perhaps the unsupported characters."""
-        rows = list(rows)
+        rows = list(rows)[: self.corpora.limit]
         sides = (row[key] for row in rows for key in ("premise", "hypothesis"))
         texts, found = iter(self.corpora.parser.parse_many(sides)), []
         for row, source, target in zip(rows, texts, texts, strict=False):
@@ -162,9 +142,23 @@ class CorpusLessons:
                 found.append(Lesson(source, target, verdict=verdict, unsupported=marks))
         return found
 
+    def claims(self) -> list[Lesson]:
+        rows = list(islice(claim_examples(self.corpora.folder), self.corpora.limit))
+        # Few of a language model's sentences are wrong, and they alone have annotated spans.
+        rare = [
+            r for r in rows if r["corpus"].startswith("ragtruth") and r["label"] != "entailment"
+        ]
+        return self.judged(rows + rare)
+
+    def altered_claims(self) -> list[Lesson]:
+        """Making them takes a minute, which a trial at a small size does without."""
+        return [] if self.corpora.limit else self.judged(synthetic_examples(self.corpora.folder))
+
     def everyday(self, count: int, seed: int) -> list[Lesson]:
         sentences = [row[key] for row in self._nli_rows for key in ("premise", "hypothesis")]
-        made = EverydayPairs(self._wordnet, self.corpora.parser, sentences, seed).make(count)
+        made = EverydayPairs(self._wordnet, self.corpora.parser, sentences, seed).make(
+            self.corpora.at_most(count)
+        )
         texts = iter(self.corpora.parser.parse_many(s for m in made for s in (m.source, m.target)))
         return [_made_lesson(*each) for each in zip(made, texts, texts, strict=False)]
 

@@ -13,15 +13,17 @@ from corpora import split
 from corpus_lessons import POSSIBLE, SURE, CorpusLessons
 from epochs import Share, deal
 
+from manli.core.resources import Part
 from manli.evaluation import evaluate
 from manli.neural.encoder import DEBERTA, load_encoder
 from manli.neural.relations import RELATIONS
+from manli.training.deep.export import export
 from manli.training.deep.loss import deep_loss, relation_logits, run
 from manli.training.deep.network import DeepNetwork, HeadOutputs
 from manli.training.scorer.lessons import Lesson, batches
 from manli.training.scorer.loop import Schedule, fast_arithmetic, train_network
 
-FIRST_EPOCHS = 5
+FIRST_EPOCHS, FINAL_EPOCHS = 5, 2
 _log = logging.getLogger("manli")
 
 
@@ -49,6 +51,31 @@ class DeepRecipe:
         ]
         return self._train(network, shares, FIRST_EPOCHS, Schedule(1e-4, 2e-3), checkpoint)
 
+    def final(self, network: DeepNetwork, checkpoint: Path) -> DeepNetwork:
+        """Half of MTRef dev stays unseen, to show what learning claims costs the links."""
+        data, corpora, once = self.lessons, self.lessons.corpora, 1 / FINAL_EPOCHS
+        shares = [
+            Share(corpora.seen(data.msr), 0.5, 0.15),
+            Share(corpora.held_out(data.msr), 1.5, 0.15),
+            Share(corpora.seen(data.edinburgh), 0.5),
+            Share(corpora.held_out(data.edinburgh), 1.0),
+            Share(data.mtref, 0.35, capitalised=0.25),
+            Share(split(data.mtref_dev, 2)[0], 0.5, capitalised=0.25),
+            Share(data.wiki, 0.06, capitalised=0.5),
+            *(Share(corpora.seen(genre), 0.2) for genre in data.ists.values()),
+            *(Share(corpora.held_out(genre), 1.0) for genre in data.ists.values()),
+            Share(data.everyday(1600, seed=1), once),
+            Share(data.nli(400, seed=1), once, 0),
+            Share(data.rte("rte1_dev", "rte3_dev"), once, 0),
+            Share(data.claims(), once, 0),
+            Share(data.altered_claims(), once, 0),
+        ]
+        return self._train(network, shares, FINAL_EPOCHS, Schedule(5e-5, 7e-4, seed=1), checkpoint)
+
+    def exported(self, network: DeepNetwork) -> Part:
+        data = self.lessons
+        return export(network, self.encoder, data.msr[::40] + data.mtref[::100])
+
     def _train(
         self,
         network: DeepNetwork,
@@ -57,7 +84,13 @@ class DeepRecipe:
         schedule: Schedule,
         checkpoint: Path,
     ) -> DeepNetwork:
-        plan = deal(shares, self.encoder, epochs, 25, schedule.seed)
+        plan = deal(
+            shares,
+            self.encoder,
+            1 if self.lessons.corpora.limit else epochs,
+            self.lessons.corpora.at_most(25),
+            schedule.seed,
+        )
         _log.info("%d epochs of %d batches", epochs, len(plan[0]))
         for average, loss in train_network(
             network, plan, partial(deep_loss, encoder=self.encoder), schedule, checkpoint

@@ -37,7 +37,7 @@ def deal(
             plan[number // count].append(lesson)
     for epoch in plan:
         linked = [each for each in epoch if each.links is not None and (each.links > 0).any()]
-        short = [each for each in linked if each.size < 36]
+        short = [each for each in linked if each.size < 36] or linked
         for _ in range(long_pairs):
             epoch.append(joined(rng.sample(linked, rng.randint(2, 3)), rng))
             epoch.append(repeated(rng.choice([copied(rng.choice(short)), rng.choice(short)]), rng))
