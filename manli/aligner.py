@@ -28,7 +28,7 @@ from manli.parallel import ordered_map
 from manli.parsing import Parser, TextLike
 from manli.pipeline import Pipeline, plugins, results, stages
 from manli.pipeline.inputs import check_not_sentences, text_pairs
-from manli.pipeline.order import keep_in_order
+from manli.pipeline.order import weigh_in_order
 from manli.pipeline.results import Scored
 from manli.pipeline.stages import Description, attempt, or_raise
 from manli.pipeline.weight_names import WeightNames, checked_weights
@@ -249,8 +249,8 @@ class Aligner:
 
     def _weigh(self, description: Description) -> Scored:
         self._weight_names.check_once(description)
-        problem = stages.weigh(description, self._pipeline.weights)
-        return Scored(description, *keep_in_order(problem, self._align_sentences))
+        weighed = weigh_in_order(description, self._pipeline.weights, self._align_sentences)
+        return Scored(description, *weighed)
 
     def _align_sentences(self, pair: Pair) -> Sequence[Edit]:
         """For a sentence that recurs in a longer text. The whole is decoded afterwards."""

@@ -15,6 +15,10 @@ from manli.errors import UsageError
 logger = logging.getLogger("manli")
 
 _SETTINGS = ("epochs", "seed", "rate", "decay", "margin", "miss_cost", "vague", "shards")
+_PASSED = (
+    "links", "constraints", "features", "proposers", "max_phrase", "gaps", "remember", "retrain",
+    "parser", "encoder", "jobs", "scheduler",
+)  # fmt: skip
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,6 +37,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--features", default=(), metavar="NAMES", help="installed plugins to add")
     add("--proposers", default=(), metavar="NAMES", help="installed plugins to add")
     add("--max-phrase", type=options.positive_int, metavar="N", help="tokens a side (default: 6)")
+    add(
+        "--gaps",
+        action=argparse.BooleanOptionalAction,
+        help="learn phrases with a gap, and align them by default (default: as the model does)",
+    )
+    add(
+        "--remember",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="with --init, remember the links that the weights still get wrong (the default)",
+    )
     add(
         "--pointer",
         action=argparse.BooleanOptionalAction,
@@ -78,7 +93,8 @@ def run(args: argparse.Namespace) -> int:
     init = None if args.init is None else Model.load(args.init)
     pointer = args.retrain == "pointer" or args.pointer
     given = {name: getattr(args, name) for name in _SETTINGS if getattr(args, name) is not None}
-    passed = "links constraints features proposers max_phrase retrain parser encoder jobs scheduler"
+    if args.rate is not None:
+        given["pairs_for_full_rate"] = 0
     model = train(
         records,
         init=init,
@@ -86,7 +102,7 @@ def run(args: argparse.Namespace) -> int:
         pointer=pointer,
         settings=replace(Settings.for_model(init or Model(), pointer), **given),
         limits=options.limits(args),
-        **{name: getattr(args, name) for name in passed.split()},
+        **{name: getattr(args, name) for name in _PASSED},
     )
     model.save(args.output)
     logger.info("saved the model in %s", args.output)

@@ -17,10 +17,13 @@ import numpy as np
 from manli.alignment import Edit, Link
 from manli.core.geometry import PhrasePair
 from manli.core.pair import Pair
+from manli.core.weights import Weights
 from manli.decoders.problem import Problem
 from manli.features.anchors import last_word_links, run_links, whole_text_links
+from manli.features.corrections import CorrectedLinks
 from manli.features.sentence_pairs import sentence_pairs, sentence_spans
 from manli.features.words import pair_words
+from manli.pipeline.stages import Description, weigh
 from manli.text import Span, tokens_in
 
 REASON = "order: repeated text stays in order"
@@ -60,6 +63,19 @@ class _Anchors:
 
     def add_link(self, link: Link, confidence: float) -> None:
         self.add((((link[0], link[0] + 1),), ((link[1], link[1] + 1),)), confidence)
+
+
+def weigh_in_order(
+    description: Description, weights: Weights, align: AlignSentences
+) -> tuple[Problem, Ordering]:
+    """A user's corrections count after the shifts, and so can overrule an anchor."""
+    corrections = [block for block in description.blocks if isinstance(block, CorrectedLinks)]
+    others = [block for block in description.blocks if not isinstance(block, CorrectedLinks)]
+    problem, ordering = keep_in_order(weigh(replace(description, blocks=others), weights), align)
+    if corrections:
+        added = weights.scores(corrections, len(problem.candidates))
+        problem = replace(problem, scores=problem.scores + added)
+    return problem, ordering
 
 
 def keep_in_order(problem: Problem, align: AlignSentences) -> tuple[Problem, Ordering]:

@@ -15,6 +15,7 @@ _OBJECT_PREFIX = "python:"
 _BUILT_IN = {
     "feature": {
         "classic": "manli.features.classic:classic_features",
+        "corrections": "manli.features.corrections:Corrections",
         "paper": "manli.features.paper:paper_features",
         "links": "manli.features.links:link_features",
         "joint": "manli.features.joint:joint_features",

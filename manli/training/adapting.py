@@ -1,22 +1,28 @@
 """What a user asks of training: a new model, or one of ours adapted to their pairs."""
 
+import logging
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from importlib.util import find_spec
 from typing import Any
 
+from manli._util import arguments
 from manli.alignment import LinkKind
-from manli.errors import ResourceError, UsageError, unknown_name
+from manli.errors import InputError, ResourceError, UsageError
 from manli.formats.records import Record
 from manli.limits import Limits
-from manli.model import Model, Scoring
+from manli.model import Model, Scoring, with_gaps
+from manli.parallel.cores import count_jobs
 from manli.parsing import Parser
 from manli.pipeline import plugins
 from manli.training.fitting import Fold, fit
 from manli.training.settings import Settings
 
 NETWORKS = ("scorer", "pointer")
+
+_log = logging.getLogger("manli")
 
 
 def train(
@@ -29,7 +35,9 @@ def train(
     features: Iterable[Any] = (),
     proposers: Iterable[Any] = (),
     max_phrase: int | None = None,
+    gaps: bool | None = None,
     pointer: bool | None = None,
+    remember: bool = True,
     retrain: str | None = None,
     settings: Settings | None = None,
     parser: str | os.PathLike[str] | None = None,
@@ -42,11 +50,22 @@ def train(
 
     `constraints` replace the model's own; `features` and `proposers` add to its own. `pointer`
     says which of the model's two sets of weights to train, and makes that the default. `retrain`
-    names a network to train first, "scorer" or "pointer", which needs torch.
+    names a network to train first, "scorer" or "pointer", which needs torch. When adapting, the
+    model is made to `remember` the links that its weights still get wrong.
     """
-    model = (
-        Model(Scoring(constraints=("modifier", "lineage"))) if init is None else Model.load(init)
-    )
+    _check_arguments(
+        links=links, max_phrase=max_phrase, gaps=gaps, pointer=pointer, remember=remember,
+        retrain=retrain, settings=settings, parser=parser, encoder=encoder, limits=limits,
+        jobs=jobs, scheduler=scheduler,
+    )  # fmt: skip
+    if init is None:
+        model = Model(Scoring(constraints=("modifier", "lineage")))
+    elif isinstance(init, Model):
+        model = init
+    else:
+        model = Model.load(arguments.path("init", init, "a model, or its name or folder"))
+    records = _with_links("records", records, "training")
+    dev = None if dev is None else _with_links("dev", dev, "development")
     pointer = retrain == "pointer" or (model.pointer_default if pointer is None else pointer)
     settings = settings or Settings.for_model(model, pointer)
     model = replace(model, links=links or model.links, pointer_default=pointer)
@@ -55,9 +74,15 @@ def train(
             raise UsageError("train the scorer first, and the pointer in a second run")
         model, retrain = with_blank_pointer(model), "pointer"
     given = {"features": features, "proposers": proposers, "constraints": constraints}
-    objects = {kind: plugins.as_list(some) for kind, some in given.items() if some is not None}
-    scoring = _with_plugins(model.scoring_for(pointer), objects)
-    scoring = replace(scoring, max_phrase=max_phrase or scoring.max_phrase)
+    objects = {
+        kind: plugins.as_list(some, kind) for kind, some in given.items() if some is not None
+    }
+    own = model.scoring_for(pointer)
+    scoring = replace(_with_plugins(own, objects), max_phrase=int(max_phrase or own.max_phrase))
+    scoring = with_gaps(scoring, own.gaps if gaps is None else bool(gaps))
+    if retrain or (scoring.features, scoring.proposers) != (own.features, own.proposers):
+        # New evidence starts with no weight, and small steps would leave it with none.
+        settings = replace(settings, pairs_for_full_rate=0)
     model = replace(model, pointer_scoring=scoring) if pointer else replace(model, scoring=scoring)
     reader, folder = Parser(parser, limits), os.fspath(encoder) if encoder else None
     folds = [Fold(records)]
@@ -65,7 +90,7 @@ def train(
         _check_retraining(retrain, model)
         from manli.training.networks import retrained
 
-        model, folds = retrained(retrain, model, list(records), reader, folder, settings.seed)
+        model, folds = retrained(retrain, model, records, reader, folder, settings.seed)
     return fit(
         model,
         folds,
@@ -77,7 +102,47 @@ def train(
         jobs=jobs,
         scheduler=scheduler,
         objects=objects,
+        remember=remember and init is not None and not settings.vague,
     )
+
+
+_CHECKS: dict[str, Callable[[str, Any], object]] = {
+    "links": partial(arguments.one_of, choices=("sure", "possible")),
+    "max_phrase": partial(arguments.whole_number, least=1),
+    "gaps": arguments.flag,
+    "pointer": arguments.flag,
+    "remember": arguments.flag,
+    "retrain": partial(arguments.one_of, choices=NETWORKS),
+    "settings": partial(arguments.instance, kind=Settings),
+    "parser": partial(arguments.path, takes="a spaCy pipeline or folder"),
+    "encoder": partial(arguments.path, takes="a folder"),
+    "limits": partial(arguments.instance, kind=Limits),
+    "jobs": lambda _, jobs: count_jobs(jobs),
+    "scheduler": partial(arguments.instance, kind=str, takes="an address, tcp://HOST:PORT"),
+}
+
+
+def _check_arguments(**given: Any) -> None:
+    for name, value in given.items():
+        if value is not None:
+            _CHECKS[name](name, value)
+
+
+def _with_links(argument: str, records: Iterable[Record], purpose: str) -> list[Record]:
+    """Without the rows whose links are still blank. They do not say that nothing aligns."""
+    takes = "pairs with links, as from manli.formats.read_records"
+    given = list(arguments.iterable(argument, records, takes))
+    for record in given:
+        arguments.instance(f"each of {argument}", record, Record, "a manli.formats.Record")
+    kept = [record for record in given if record.sure is not None or not record.links_blank]
+    if given and not kept:
+        raise InputError(f"the links of all {len(given):,} {purpose} pairs are blank")
+    if blank := len(given) - len(kept):
+        _log.warning(
+            "skipped %s of %s %s pairs, whose links are blank; write `none` where nothing aligns",
+            *(f"{blank:,}", f"{len(given):,}", purpose),
+        )
+    return kept
 
 
 def with_blank_pointer(model: Model) -> Model:
@@ -101,8 +166,6 @@ def _with_plugins(scoring: Scoring, objects: dict[str, list[Any]]) -> Scoring:
 
 
 def _check_retraining(network: str, model: Model) -> None:
-    if network not in NETWORKS:
-        raise unknown_name("network", network, NETWORKS)
     if "scorer" not in model.parts:
         raise UsageError("this model has no scorer to retrain; give --init precise or --init broad")
     if not (find_spec("torch") and find_spec("onnx")):

@@ -1,5 +1,6 @@
 """What a set of weights does on examples: its scores, and the calibration of its confidences."""
 
+import logging
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
@@ -10,6 +11,11 @@ from manli.decoders.problem import Problem
 from manli.evaluation import Scores, evaluate
 from manli.pipeline.confidence import INPUTS, confidence_inputs
 from manli.training.examples import Example, decode
+
+_log = logging.getLogger("manli")
+_NOTICEABLE_F1 = 0.1
+_LEAST_AGREEMENT = 85
+"""The F1 between two models' links."""
 
 
 def _decoded(
@@ -25,9 +31,37 @@ def _links(table: np.ndarray) -> list[Link]:
     return [(i, j) for i, j in np.argwhere(table).tolist()]
 
 
+def _found(examples: Sequence[Example], weights: Mapping[str, float]) -> Iterator[list[Link]]:
+    return (_links(example.table(chosen)) for example, _, chosen in _decoded(examples, weights))
+
+
 def assess(examples: Sequence[Example], weights: Mapping[str, float]) -> Scores:
-    found = (_links(example.table(chosen)) for example, _, chosen in _decoded(examples, weights))
-    return evaluate((_links(example.gold) for example in examples), found)
+    return evaluate((_links(example.gold) for example in examples), _found(examples, weights))
+
+
+def warn_if_worse(
+    examples: Sequence[Example], before: Mapping[str, float], after: Mapping[str, float], kind: str
+) -> None:
+    old, new = assess(examples, before).f1, assess(examples, after).f1
+    if new < old - _NOTICEABLE_F1:
+        _log.warning(
+            "the new model is worse than the one that it began from: its F1 on the %s pairs is "
+            "%.1f, and was %.1f; check the gold links, or lower --rate",
+            *(kind, new, old),
+        )
+
+
+def warn_if_far(
+    examples: Sequence[Example], before: Mapping[str, float], after: Mapping[str, float]
+) -> None:
+    """Wrong gold is learnt as readily as right gold. With no other pairs, only this shows it."""
+    agreement = evaluate(_found(examples, before), _found(examples, after)).f1
+    if agreement < _LEAST_AGREEMENT:
+        _log.warning(
+            "the new model agrees with the one that it began from at an F1 of only %.1f, and may "
+            "be worse; check the gold links, and give --dev to compare the two",
+            agreement,
+        )
 
 
 def calibrate(examples: Sequence[Example], weights: Mapping[str, float]) -> dict[str, float]:
