@@ -96,3 +96,25 @@ def test_an_interrupted_solver_stops_and_leaves_nothing(solver, scratch, ctrl_c)
     assert time.monotonic() - start < 60, "only the time limit stopped it"
     assert set(psutil.Process().children()) <= children
     assert not list(scratch.iterdir())
+
+
+@posix
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_command_that_is_stopped_in_the_solver_keeps_every_pair_before(
+    run, tmp_path, monkeypatch, ctrl_c, number
+):
+    solve, relax, returned = OrToolsSolver.solve, OrToolsSolver.relax, []
+
+    def stuck_on_the_long_pair(self, program, seconds):
+        if program.matrix.shape[0] < 40:
+            return relax(self, program, seconds)
+        signal_soon(number)
+        returned.append(solve(self, hard_program(), 60))
+
+    monkeypatch.setattr("manli.solvers.pulp_solver.PulpSolver.relax", stuck_on_the_long_pair)
+    lines = ["Ann left. ||| Ann went."] * 5 + [f"{'dogs bark ' * 12} ||| {'dogs howl ' * 11}"]
+    (tmp_path / "in.txt").write_text("\n".join(lines))
+    status, _, err = run("decode in.txt --model classic --solver pulp -o out.jsonl")
+    assert (status, returned) == (128 + number, [])
+    assert "5 rows finished" in err
+    assert len((tmp_path / "out.partial.jsonl").read_text().splitlines()) == 5
