@@ -44,9 +44,12 @@ def changed_fact_kinds(pair: Correspondence) -> tuple[str, ...]:
     kinds = [clash.kind for clash in clashes if clash.kind != "name"]
     if not {"number", "date", "unit"} & {*kinds} and _numbers_differ(old, new):
         kinds.append("number")
-    if len(old.negators) != len(new.negators):
+    twins = [(i, j) for i, j in pair.alignment.links if pair.tables["same_lemma"][i, j]]
+    # A "not" that went to another clause leaves a word denied on each side only.
+    one_sided = {(i in old.negated) - (j in new.negated) for i, j in twins if i in old.content}
+    if len(old.negators) != len(new.negators) or one_sided >= {-1, 1}:
         kinds.append("negation")
-    if _modals_differ(old, new):
+    if _modals_differ(old, new) or _modals_traded(old, new, twins):
         kinds.append("modal")
     if "date" not in kinds and _names_differ(pair):
         kinds.append("name")
@@ -101,36 +104,51 @@ def _same_figure(one: Figure, other: Figure) -> bool:
 def _same_value(one: Amount | Moment, other: Amount | Moment) -> bool:
     if isinstance(one, Moment) or isinstance(other, Moment):
         return one == other
-    # Where only one side has a unit, the words beside the other figure tell what changed.
-    value = convert(one.number, one.unit, other.unit) if one.unit and other.unit else one.number
+    value = convert(one.number, one.unit, other.unit)
     return value is not None and math.isclose(value, other.number, rel_tol=1e-12)
 
 
 def _modals_differ(old: Statement, new: Statement) -> bool:
-    (old_modals, old_phrases), (new_modals, new_phrases) = _modals(old), _modals(new)
-    for modals, phrases in (
-        (old_modals - new_modals, new_phrases - old_phrases),
-        (new_modals - old_modals, old_phrases - new_phrases),
-    ):
-        for modal, count in modals.items():
-            if count > sum(phrases[word] for word in _MODAL_PHRASES.get(modal, ())):
-                return True
-    return False
+    """A modal may give way only to a phrase that says the same, and a phrase to either."""
+    before, after = (Counter((_modals(s) | _modal_phrases(s)).values()) for s in (old, new))
+    lost, gained = (list(words.elements()) for words in (before - after, after - before))
+    for word in lost:
+        if not (twin := next((other for other in gained if _say_the_same(word, other)), None)):
+            return True
+        gained.remove(twin)
+    return bool(gained)
 
 
-def _modals(statement: Statement) -> tuple[Counter[str], Counter[str]]:
-    """The modal verbs, and the words that stand before "to"."""
-    forms, tags = statement.forms, statement.text.tags
-    verbs = (
-        _CONTRACTED_MODALS.get(form, form)
-        for form, tag in zip(forms, tags, strict=True)
-        # In a passage of capitals the tagger takes "MUST" for a name.
-        if tag == "MD"
-        or (form in _MODALS and not tag.startswith("NN"))
-        or form in ("must", "shall")
+def _say_the_same(one: str, other: str) -> bool:
+    return any({one, other} <= {modal, *words} for modal, words in _MODAL_PHRASES.items())
+
+
+def _modals_traded(old: Statement, new: Statement, twins: list[tuple[int, int]]) -> bool:
+    """Whether a verb that both texts have is under another modal in each."""
+    before, after = (
+        {side.text.heads[k]: modal for k, modal in _modals(side).items()} for side in (old, new)
     )
-    before_to = (form for form, after in zip(forms, forms[1:], strict=False) if after == "to")
-    return Counter(verbs), Counter(before_to)
+    return any(i in before and j in after and before[i] != after[j] for i, j in twins)
+
+
+def _modals(statement: Statement) -> dict[int, str]:
+    return {
+        k: _CONTRACTED_MODALS.get(form, form)
+        for k, (form, tag) in enumerate(zip(statement.forms, statement.text.tags, strict=True))
+        # In a passage of capitals the tagger takes a modal for a name.
+        if tag == "MD"
+        or (form in _MODALS and (tag[:2] != "NN" or statement.text.tokens[k].isupper()))
+    }
+
+
+def _modal_phrases(statement: Statement) -> dict[int, str]:
+    """The "have" of "have to leave", but not the "going" of "going to Rome"."""
+    return {
+        k: form
+        for k, form in enumerate(statement.forms[:-1])
+        if (statement.forms[k + 1], statement.text.tags[k + 1]) == ("to", "TO")
+        and any(form in words for words in _MODAL_PHRASES.values())
+    }
 
 
 def _names_differ(pair: Correspondence) -> bool:
@@ -145,7 +163,7 @@ def _names_differ(pair: Correspondence) -> bool:
     return any(
         not table[token].any()
         for statement, table in ((old, same), (new, same.T))
-        for token in statement.names - figure_tokens(statement)
+        for token in statement.names - _figure_tokens(statement)
     )
 
 
@@ -154,6 +172,11 @@ def _one_to_one(links: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
     return ((i, j) for i, j in links if old[i] == new[j] == 1)
 
 
-def figure_tokens(statement: Statement) -> set[int]:
-    """The tokens of amounts and dates."""
+def compared_tokens(statement: Statement) -> set[int]:
+    """The figures, negations and modals, which say the same if no fact has changed."""
+    modals = _modals(statement) | _modal_phrases(statement)
+    return {*_figure_tokens(statement), *statement.negators, *modals}
+
+
+def _figure_tokens(statement: Statement) -> set[int]:
     return {token for span in figures_of(statement.text) for token in range(*span)}

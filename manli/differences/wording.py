@@ -1,0 +1,68 @@
+"""Changes that are plainly of wording alone: respellings, other forms of a word, and synonyms."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+from rapidfuzz.distance import OSA
+
+from manli.derived.changes import Change
+from manli.differences.facts import compared_tokens
+from manli.documents.sentences import word_set
+from manli.features.wordnet import wordnet
+from manli.rte.correspondence import Correspondence
+from manli.rte.statement import Statement
+
+_IDLE_WORDS = word_set("a the that which who be do and 's , . ; : ! - -- ( ) \" ' ... … | * _")
+# As helpers of a verb, "has", "to" and "by" say nothing of their own.
+_IDLE_RELATIONS = word_set("aux auxpass agent")
+_SYNONYM = 0.3
+_LONG_WORD = 9
+
+
+def unexplained_words(
+    pair: Correspondence, changes: Sequence[Change]
+) -> tuple[list[int], list[int]]:
+    """The changed tokens of each side that nothing changed on the other side accounts for."""
+    marks = [change for change in changes if change.kind != "moved"]
+    old = [i for change in marks for i in range(*change.source)]
+    new = [j for change in marks for j in range(*change.target)]
+    tables = pair.tables
+    related = np.maximum(tables["synonym"], tables["in_multiword"]) > _SYNONYM
+    alike = tables["same_lemma"] | (tables["in_acronym"] + tables["in_compound"] > 0)
+    alike |= related & (tables["antonym"] == 0)
+    for change in marks:
+        for i, j in product(range(*change.source), range(*change.target)):
+            alike[i, j] |= _is_respelt(pair.premise, i, pair.hypothesis, j)
+    lost = [i for i in _telling(pair.premise, old) if not alike[i, new].any()]
+    gained = [j for j in _telling(pair.hypothesis, new) if not alike[old, j].any()]
+    return lost, gained
+
+
+def _telling(statement: Statement, tokens: list[int]) -> list[int]:
+    """Without the words that say next to nothing, or that the rules on facts have compared."""
+    compared = compared_tokens(statement)
+    return [
+        k
+        for k in tokens
+        if k not in compared
+        and _IDLE_WORDS.isdisjoint((statement.lemmas[k], statement.forms[k]))
+        and statement.text.relations[k] not in _IDLE_RELATIONS
+    ]
+
+
+def _is_respelt(old: Statement, i: int, new: Statement, j: int) -> bool:
+    """A slip of a letter or two, unless that makes one real word of another."""
+    one, other = old.forms[i], new.forms[j]
+    # Endings tell a licensor from a licensee.
+    slips = 2 if len(one) >= _LONG_WORD and one[-2:] == other[-2:] else 1
+    if not (one + other).isalpha() or OSA.distance(one, other, score_cutoff=slips) > slips:
+        return False
+    return _is_word(old, i) != _is_word(new, j)
+
+
+def _is_word(statement: Statement, k: int) -> bool:
+    from spacy.lang.en.stop_words import STOP_WORDS
+
+    spellings = statement.lemmas[k], statement.forms[k]
+    return any(word in STOP_WORDS or wordnet().entry(word) for word in spellings)
