@@ -33,6 +33,8 @@ _JOIN_GAIN = 0.6
 """For the share of the single sentence that only the whole run accounts for."""
 _LONGEST_RUN = 6
 _NEAREST = 3
+_MOST_TO_BRANCH_ON = 2_000
+"""With more candidates, the solver chooses only among those that the relaxation uses."""
 _SOLVER_SECONDS = 120.0
 
 
@@ -121,23 +123,25 @@ class _Candidates:
 
 
 def _best_matches(scores: dict[Match, float]) -> list[Match]:
-    matches = list(scores)
-    program, solver = _program(matches, list(scores.values())), OrToolsSolver()
+    program, solver = _program(scores), OrToolsSolver()
     # The relaxation is nearly always whole, and then it is the proved optimum.
     values = solver.relax(program, _SOLVER_SECONDS).values
-    if values is None or np.abs(values - values.round()).max() > TOLERANCE:
-        values = solver.solve(program, _SOLVER_SECONDS).values
+    if values is not None and np.abs(values - values.round()).max() > TOLERANCE:
+        if len(scores) > _MOST_TO_BRANCH_ON:
+            used = zip(scores.items(), values, strict=False)
+            scores = dict(candidate for candidate, value in used if value > TOLERANCE)
+        values = solver.solve(_program(scores), _SOLVER_SECONDS).values
     if values is None:
         raise SolverError("the sentences could not be matched in time; compare shorter parts")
-    return [match for match, value in zip(matches, values, strict=False) if value > 0.5]
+    return [match for match, value in zip(scores, values, strict=False) if value > 0.5]
 
 
-def _program(matches: list[Match], scores: list[float]) -> Program:
+def _program(scores: dict[Match, float]) -> Program:
     """The columns are the matches, and then the steps."""
-    objective = list(scores)
+    objective = list(scores.values())
     rows: dict[tuple[object, ...], list[tuple[int, float]]] = defaultdict(list)
     starting, ending = defaultdict(list), defaultdict(list)
-    for column, (old, new) in enumerate(matches):
+    for column, (old, new) in enumerate(scores):
         for side, run in enumerate((old, new)):
             for sentence in range(*run):
                 rows["sentence", side, sentence].append((column, 1))
