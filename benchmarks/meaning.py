@@ -14,7 +14,7 @@ from common import argument_parser, report, spread
 import manli
 from manli.documents.blocks import Block
 
-FEW_TOKENS = 4
+FEW_TOKENS = 8
 """The baseline calls a block changed if more tokens than this differ. Chosen on the first part."""
 
 

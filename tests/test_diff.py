@@ -182,6 +182,14 @@ def test_the_terminal_output_reads_like_a_word_diff(run):
     ]
 
 
+def test_a_phrase_that_moved_shows_at_both_places(run):
+    Path("a.txt").write_text("Ann sold the old house in early May.")
+    Path("b.txt").write_text("Ann in late May sold the old house.")
+    assert (
+        "Ann {+in late May+} sold the old house [-in early May-].\n" in run("diff a.txt b.txt").out
+    )
+
+
 def test_colour_is_for_terminals(run, monkeypatch):
     Path("a.txt").write_text("Keep left. Be kind.")
     Path("b.txt").write_text("Keep left.")

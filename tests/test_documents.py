@@ -181,6 +181,9 @@ def test_a_word_file_is_read_whole_with_its_tracked_changes_accepted(tmp_path):
         "</w:sdtContent></w:sdt>",
     ):
         paragraph.append(parse_xml(xml.format(nsdecls("w"))))
+    address = file.part.relate_to("http://a.org", RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
+    link = f"<w:hyperlink {nsdecls('w', 'r')} r:id='{address}'><w:r><w:t>Shop</w:t></w:r>"
+    file.add_paragraph()._p.append(parse_xml(f"{link}</w:hyperlink>"))
     table = file.add_table(2, 2)
     for k, text in enumerate(["Tool", "Fee", "saw", "3"]):
         table.cell(*divmod(k, 2)).text = text
@@ -189,10 +192,10 @@ def test_a_word_file_is_read_whole_with_its_tracked_changes_accepted(tmp_path):
     blob = f"{note.format(nsdecls('w'))}</w:footnotes>".encode()
     part = Part(PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, blob, file.part.package)
     file.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
-    file.save(tmp_path / "a.DOCX")
-    document = read(tmp_path / "a.DOCX")
-    expected = ["Fees", "Pay 35 euros.", "Tool | Fee", "saw | 3", "Before tax.", "Draft 2"]
-    assert document.text.split("\n\n") == expected
+    file.save(tmp_path / "no extension")
+    document = read(tmp_path / "no extension")
+    body = ["Fees", "Pay 35 euros.", "Shop (http://a.org)", "Tool | Fee", "saw | 3"]
+    assert document.text.split("\n\n") == [*body, "Before tax.", "Draft 2"]
     assert document.headings == {0}
 
 

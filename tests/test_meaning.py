@@ -3,6 +3,8 @@
 import pytest
 
 import manli
+from manli.differences import meaning
+from manli.errors import ResourceError
 
 CHANGED = [
     ("number", "Notice is due within [30|31] days."),
@@ -46,7 +48,7 @@ CHANGED = [
     ("quantifier", "[Some|All] members have a key."),
     ("order", "Pay [before|after] the delivery."),
     (None, "The [tenant|landlord] repairs the roof."),
-    (None, "The [licensor|licensee] repairs the roof."),
+    ("role", "The [licensor|licensee] repairs the roof."),
     (None, "[We|You] repair the roof."),
     (None, "Bring a towel[| and a padlock]."),
     (None, "Refunds are given[|, except for sale items]."),
@@ -104,3 +106,26 @@ def test_a_changed_fact_is_never_a_rewording(load, model, reason, edited):
 def test_a_respelling_or_a_synonym_is_no_change_of_meaning(load, model, edited):
     block = judged(edited, load(model))
     assert (block.status, block.reasons) == ("reworded", ())
+
+
+@pytest.mark.parametrize(
+    "edited",
+    [
+        "If a tool breaks, [tell|inform] the manager [at once|immediately].",
+        "We met [in order |]to talk.",
+        "[Prior to|Before] leaving, lock the door.",
+        "Please [get in touch with|contact] us.",
+    ],
+)
+def test_the_network_sees_rewordings_that_the_rules_do_not(precise, edited):
+    assert judged(edited, precise).status == "reworded"
+
+
+def test_without_the_network_a_doubtful_block_is_changed(precise, monkeypatch, caplog):
+    def offline():
+        raise ResourceError("cannot fetch the encoder")
+
+    monkeypatch.setattr("manli.neural.entailment.EntailmentNetwork.load", offline)
+    monkeypatch.setattr(meaning, "_network", meaning._network.__wrapped__)
+    assert judged("We met [in order |]to talk.", precise).reasons == ("content",)
+    assert "by rules alone" in caplog.text and "cannot fetch the encoder" in caplog.text

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TextIO
 
 from manli.cli.console import is_coloured, printable
-from manli.documents.blocks import Block, Diff
+from manli.documents.blocks import Block, Diff, Piece
 from manli.text import Span
 
 _MARKS = {
@@ -47,10 +47,22 @@ def write_word_diff(diff: Diff, stream: TextIO, old_name: str, new_name: str) ->
         for number, block in enumerate(hunk):
             if number:
                 stream.write("\n" if block.opens_paragraph else " ")
-            for kind, text in block.pieces:
-                stream.write(painted(kind, text.join(_MARKS[kind])))
+            for kind, text in _marked(block.pieces):
+                stream.write(painted(kind, text))
         stream.write("\n")
     print(painted("title", diff.summary()), file=stream)
+
+
+def _marked(pieces: Sequence[Piece]) -> Iterator[Piece]:
+    """A moved phrase shares its brackets with a deletion or an insertion beside it."""
+    marks = [_MARKS[piece.kind] for piece in pieces]
+    for k in range(1, len(pieces) - 1):
+        if pieces[k].text == " " and marks[k - 1] == marks[k + 1]:
+            marks[k] = marks[k - 1]
+    for k, (kind, text) in enumerate(pieces):
+        opening = marks[k][0] if marks[k - 1 : k] != [marks[k]] else ""
+        closing = marks[k][1] if marks[k + 1 : k + 2] != [marks[k]] else ""
+        yield Piece(kind, opening + text + closing)
 
 
 def _hunks(blocks: Sequence[Block]) -> Iterator[list[Block]]:

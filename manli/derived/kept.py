@@ -42,7 +42,7 @@ def _linked_alike(source: Text, target: Text, links: Iterable[tuple[int, int]]) 
     phrases = defaultdict(list)
     for i, linked in partners.items():
         phrases[tuple(linked)].append(i)
-    kept = {}
+    kept: dict[int, int] = {}
     for new, old in phrases.items():
         words = [source.tokens[i].lower() for i in old], [target.tokens[j].lower() for j in new]
         for a, b, size in LCSseq.editops(*words).as_matching_blocks():

@@ -11,7 +11,7 @@ from manli._util import arguments
 from manli.aligner import Aligner
 from manli.alignment import Alignment
 from manli.derived.order import unmoved
-from manli.differences.meaning import MeaningJudge
+from manli.differences.meaning import meaning_changes
 from manli.differences.redline import redline
 from manli.documents.blocks import Block, Diff, Piece, Status
 from manli.documents.document import PARAGRAPH_BREAK, Document
@@ -122,11 +122,12 @@ def _compare(
             unequal.append(match)
     if unequal:
         aligner = aligner_of(choice)
-        judge = MeaningJudge(aligner)
+        # Whoever picks a model without a network wants none fetched.
+        use_network = bool(aligner.model.parts)
         alignments = aligned(aligner, ((old.prose(m.old), new.prose(m.new)) for m in unequal))
         for match, alignment in zip(progress(unequal), alignments, strict=True):
             if are_related(alignment):
-                blocks[match] = _edited(old, new, match, alignment, judge)
+                blocks[match] = _edited(old, new, match, alignment, use_network)
     return Diff(old.document.text, new.document.text, tuple(_in_order(old, new, blocks)))
 
 
@@ -168,10 +169,10 @@ def are_related(alignment: Alignment) -> bool:
 
 
 def _edited(
-    old: _Version, new: _Version, match: Match, alignment: Alignment, judge: MeaningJudge
+    old: _Version, new: _Version, match: Match, alignment: Alignment, use_network: bool
 ) -> Block:
     changes = alignment.changes
-    reasons = judge.reasons(alignment, changes) if changes else ()
+    reasons = meaning_changes(alignment, changes, use_network=use_network) if changes else ()
     status: Status = "changed" if reasons else "reworded" if changes else "same"
     placed = tuple(
         replace(
@@ -210,6 +211,8 @@ def _in_order(old: _Version, new: _Version, matched: dict[Match, Block]) -> list
 
 def _alone(version: _Version, sentence: int, status: Status) -> Block:
     ranges, words = version.ranges((sentence, sentence + 1)), version.sentences[sentence].split()
-    sides = (ranges, ()) if status == "deleted" else ((), ranges)
-    piece = Piece("deleted" if status == "deleted" else "inserted", " ".join(words))
-    return version.laid_out(Block(status, False, *sides, pieces=(piece,)), sentence)
+    if status == "deleted":
+        block = Block(status, False, ranges, (), pieces=(Piece("deleted", " ".join(words)),))
+    else:
+        block = Block(status, False, (), ranges, pieces=(Piece("inserted", " ".join(words)),))
+    return version.laid_out(block, sentence)

@@ -51,6 +51,8 @@ def changed_fact_kinds(pair: Correspondence) -> tuple[str, ...]:
         kinds.append("negation")
     if _modals_differ(old, new) or _modals_traded(old, new, twins):
         kinds.append("modal")
+    if any(_are_counterparties(old.lemmas[i], new.lemmas[j]) for i, j in pair.alignment.links):
+        kinds.append("role")
     if "date" not in kinds and _names_differ(pair):
         kinds.append("name")
     return tuple(dict.fromkeys(kinds))
@@ -149,6 +151,11 @@ def _modal_phrases(statement: Statement) -> dict[int, str]:
         if (statement.forms[k + 1], statement.text.tags[k + 1]) == ("to", "TO")
         and any(form in words for words in _MODAL_PHRASES.values())
     }
+
+
+def _are_counterparties(one: str, other: str) -> bool:
+    """Licensor and licensee, or employer and employee."""
+    return one[:-2] == other[:-2] and {one[-2:], other[-2:]} in ({"or", "ee"}, {"er", "ee"})
 
 
 def _names_differ(pair: Correspondence) -> bool:

@@ -1,23 +1,56 @@
 """Whether an edited passage is only reworded, or changed in meaning."""
 
+import logging
 from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING
 
-from manli.aligner import Aligner
+from scipy.special import softmax
+
 from manli.alignment import Alignment
+from manli.core.candidates import Pair
 from manli.derived.changes import Change
 from manli.differences.facts import changed_fact_kinds
-from manli.differences.wording import unexplained_words
+from manli.differences.wording import is_explained
+from manli.errors import ResourceError
 from manli.rte.correspondence import Correspondence
 
+if TYPE_CHECKING:
+    from manli.neural.entailment import EntailmentNetwork
 
-class MeaningJudge:
-    def __init__(self, aligner: Aligner) -> None:
-        self._aligner = aligner
+logger = logging.getLogger("manli")
 
-    def reasons(self, alignment: Alignment, changes: Sequence[Change]) -> tuple[str, ...]:
-        """The ways in which the meaning changed. There are none for a rewording."""
-        pair = Correspondence(alignment)
-        if kinds := changed_fact_kinds(pair):
-            return kinds
-        lost, gained = unexplained_words(pair, changes)
-        return ("content",) if lost or gained else ()
+# How probable it must be that each version follows from the other. A missed change costs a reader
+# more than a false alarm, so the network must be sure, unless WordNet already sees only synonyms.
+_SURE, _NOT_RULED_OUT = 0.8, 0.2
+
+
+def meaning_changes(
+    alignment: Alignment, changes: Sequence[Change], *, use_network: bool
+) -> tuple[str, ...]:
+    """The ways in which the meaning changed. There are none for a rewording."""
+    pair = Correspondence(alignment)
+    if kinds := changed_fact_kinds(pair):
+        return kinds
+    reordered = any(change.kind == "moved" for change in changes)
+    if not reordered and is_explained(pair, changes, synonyms=False):
+        return ()
+    same = is_explained(pair, changes, synonyms=True)
+    if use_network and (network := _network()):
+        old, new = alignment.source, alignment.target
+        same = all(
+            softmax(network(each).logits)[0] > (_NOT_RULED_OUT if same else _SURE)
+            for each in (Pair(old, new), Pair(new, old))
+        )
+    return () if same else ("content",)
+
+
+@cache
+def _network() -> "EntailmentNetwork | None":
+    from manli.neural.entailment import EntailmentNetwork
+
+    try:
+        return EntailmentNetwork.load()
+    except ResourceError as error:
+        logger.warning("judging by rules alone, which call more rewordings changed: %s", error)
+        return None

@@ -20,23 +20,21 @@ _SYNONYM = 0.3
 _LONG_WORD = 9
 
 
-def unexplained_words(
-    pair: Correspondence, changes: Sequence[Change]
-) -> tuple[list[int], list[int]]:
-    """The changed tokens of each side that nothing changed on the other side accounts for."""
+def is_explained(pair: Correspondence, changes: Sequence[Change], *, synonyms: bool) -> bool:
+    """Whether each changed word stands for one that changed on the other side."""
     marks = [change for change in changes if change.kind != "moved"]
     old = [i for change in marks for i in range(*change.source)]
     new = [j for change in marks for j in range(*change.target)]
     tables = pair.tables
-    related = np.maximum(tables["synonym"], tables["in_multiword"]) > _SYNONYM
     alike = tables["same_lemma"] | (tables["in_acronym"] + tables["in_compound"] > 0)
-    alike |= related & (tables["antonym"] == 0)
+    if synonyms:
+        related = np.maximum(tables["synonym"], tables["in_multiword"]) > _SYNONYM
+        alike |= related & (tables["antonym"] == 0)
     for change in marks:
         for i, j in product(range(*change.source), range(*change.target)):
             alike[i, j] |= _is_respelt(pair.premise, i, pair.hypothesis, j)
-    lost = [i for i in _telling(pair.premise, old) if not alike[i, new].any()]
-    gained = [j for j in _telling(pair.hypothesis, new) if not alike[old, j].any()]
-    return lost, gained
+    lost = any(not alike[i, new].any() for i in _telling(pair.premise, old))
+    return not lost and all(alike[old, j].any() for j in _telling(pair.hypothesis, new))
 
 
 def _telling(statement: Statement, tokens: list[int]) -> list[int]:
@@ -54,7 +52,7 @@ def _telling(statement: Statement, tokens: list[int]) -> list[int]:
 def _is_respelt(old: Statement, i: int, new: Statement, j: int) -> bool:
     """A slip of a letter or two, unless that makes one real word of another."""
     one, other = old.forms[i], new.forms[j]
-    # Endings tell a licensor from a licensee.
+    # Two slips in an ending make another word.
     slips = 2 if len(one) >= _LONG_WORD and one[-2:] == other[-2:] else 1
     if not (one + other).isalpha() or OSA.distance(one, other, score_cutoff=slips) > slips:
         return False

@@ -25,7 +25,7 @@ def settled_pairs(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
     def is_unique(i: int) -> bool:
         return in_old[old[i]] == in_new[old[i]] == 1
 
-    settled = {}
+    settled: dict[int, int] = {}
     edits = Levenshtein.editops([numbers[text] for text in old], [numbers[text] for text in new])
     for i, j, size in edits.as_matching_blocks():
         start, end = i, i + size

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from zipfile import is_zipfile
 
 from manli._util.files import uncompressed_name
 from manli.documents.document import Document
@@ -16,8 +17,10 @@ _WORD_BYTES_PER_CHARACTER = 25
 def read_document(
     path: str, input_format: str | None, encoding: str | None, max_chars: int
 ) -> Document:
-    """`input_format` is text, markdown or docx. Any other name than these two's is plain text."""
-    input_format = input_format or _BY_SUFFIX.get(uncompressed_name(path).suffix.lower(), "text")
+    """`input_format` is text, markdown or docx."""
+    input_format = input_format or _BY_SUFFIX.get(uncompressed_name(path).suffix.lower())
+    if not input_format and Path(path).is_file() and is_zipfile(path):
+        input_format = "docx"
     if input_format == "docx" and path != os.devnull:
         from manli.documents.word import read_word
 

@@ -9,7 +9,7 @@ from zipfile import BadZipFile, ZipFile
 
 import docx
 from docx.opc.constants import RELATIONSHIP_TYPE
-from docx.oxml import parse_xml
+from docx.oxml import OxmlElement, parse_xml
 from docx.oxml.ns import qn
 from lxml.etree import XMLSyntaxError
 
@@ -56,11 +56,20 @@ def read_word(path: str, most_bytes: int) -> Document:
 
 
 def _roots(document: Any) -> Iterator[Any]:
-    yield document.element
+    yield _with_addresses(document.element, document.part)
     for kind in _AFTER_THE_BODY:
         parts = [link.target_part for link in document.part.rels.values() if link.reltype == kind]
         for part in sorted(parts, key=lambda part: part.partname):
-            yield parse_xml(part.blob)
+            yield _with_addresses(parse_xml(part.blob), part)
+
+
+def _with_addresses(root: Any, part: Any) -> Any:
+    """A link that leads elsewhere is a change, though its words are the same."""
+    for link in root.iter(qn("w:hyperlink")):
+        if link.rId in part.rels and (address := part.rels[link.rId].target_ref) != link.text:
+            link.append(run := OxmlElement("w:r"))
+            run.text = f" ({address})"
+    return root
 
 
 def _paragraphs(root: Any) -> Iterator[tuple[str, Any, str]]:
