@@ -77,6 +77,8 @@ def _fragments(stretches: list[Stretch]) -> Iterator[_Fragment]:
         attributes += f' data-about="{stretch.about}"'
         for k, (paragraph, block) in enumerate(stretch.blocks):
             html = "".join(_MARKUP[each.kind].format(escape(each.text)) for each in block.pieces)
+            if block.heading:
+                html = f'<b role="heading" aria-level="2">{html}</b>'
             if stretch.number:
                 role = f'class="stop {stretch.kind}"{attributes}'
                 rest = f'class="{stretch.kind}" data-continues="{stretch.number}"'

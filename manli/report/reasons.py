@@ -14,6 +14,7 @@ _TOPICS = {
     r"scorer:gap_.*": "The network’s best link for this word",
     r"scorer:.*": "The network’s reading of both texts",
     r"pointer:.*": "A paraphrase that the pointer proposed",
+    r"correction:.*": "A correction that this model was taught",
     r"gapped:.*": "The gap in the phrase",
     r"joint:.*": "Agreement with the links around it",
     r"order:.*": "The order of repeated words",
