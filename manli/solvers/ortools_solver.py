@@ -11,8 +11,6 @@ from manli.core.program import Program, Solution
 from manli.errors import ResourceError, SolverError
 from manli.solvers.interrupting import run_interruptibly
 
-# Our programs are so small and well scaled that preparing them costs more than solving them.
-_GLOP_SETTINGS = "use_preprocessing:false use_scaling:false"
 _SCIP_SETTINGS = "limits/gap = 0\nlimits/absgap = 0\nmisc/catchctrlc = FALSE"
 _TERMS_WORTH_A_THREAD = 5000
 """A relaxation with fewer is over before anyone could interrupt it."""
@@ -41,10 +39,13 @@ def _pywraplp() -> Any:
 
 
 class OrToolsSolver:
+    # Our programs are so small and well scaled that preparing them costs more than solving them.
+    glop_settings = "use_preprocessing:false use_scaling:false"
+
     def relax(self, program: Program, seconds: float | None) -> Solution:
         helper, model = _helper(), _model(program, integer=False)
         solver = helper.ModelSolverHelper("glop")
-        solver.set_solver_specific_parameters(_GLOP_SETTINGS)
+        solver.set_solver_specific_parameters(self.glop_settings)
         if seconds is not None:
             solver.set_time_limit_in_seconds(seconds)
         if program.matrix.nnz < _TERMS_WORTH_A_THREAD:
