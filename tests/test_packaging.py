@@ -1,9 +1,12 @@
+import ast
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tarfile
 import zipfile
+from configparser import ConfigParser
 
 import pytest
 from samples import ROOT
@@ -49,3 +52,35 @@ def test_the_models_survive_a_checkout_that_converts_line_ends(tmp_path):
     )
     for name in SHIPPED:
         assert Model.load(tmp_path / "manli" / "models" / name).scoring.weights
+
+
+def canonical(name):
+    return re.sub(r"[-_.]+", "-", name).lower()
+
+
+def declared(requirements):
+    return {canonical(re.match(r"[\w.-]+", line)[0]) for line in requirements.strip().splitlines()}
+
+
+def imports_of(path):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield node.module.partition(".")[0]
+
+
+def test_what_is_required_is_what_the_package_imports():
+    setup = ConfigParser()
+    setup.read(ROOT / "setup.cfg")
+    sources = files_under(ROOT, "manli", "features", "constraints")
+    imported = {top for name in sources if name.endswith(".py") for top in imports_of(ROOT / name)}
+    others = {"dateutil": "python-dateutil", "distributed": "dask", "docx": "python-docx"}
+    others |= {"markdown_it": "markdown-it-py", "sklearn": "scikit-learn"}
+    used = {canonical(others.get(name, name)) for name in imported - sys.stdlib_module_names}
+    required = declared(setup["options"]["install_requires"])
+    extras = setup["options.extras_require"]
+    optional = set().union(*(declared(extras[name]) for name in ("cluster", "parquet", "train")))
+    assert not required - used
+    # HiGHS is imported only when the user names that solver.
+    assert used - required - optional == {"manli", "highspy"}
