@@ -120,15 +120,21 @@ class WordNet:
         """The token ranges that are entries, in any spelling of the text (words or lemmas)."""
         found = {}
         for words in spellings:
-            for start, phrase in enumerate(words):
-                end = start + 1
-                while end < len(words) and end - start < _LONGEST_ENTRY:
-                    if words[end] not in self._next_words(phrase):
-                        break
-                    phrase, end = f"{phrase} {words[end]}", end + 1
-                    if entry := self.entry(phrase):
+            for start, first in enumerate(words):
+                if self._next_words(first):
+                    for end, entry in self.completions(first, words, start + 1):
                         found[start, end] = entry
         return found
+
+    def completions(
+        self, phrase: str, words: Sequence[str], start: int
+    ) -> Iterator[tuple[int, Entry]]:
+        """The entries that a word makes with the words from `start` on, and where each ends."""
+        for end in range(start, min(start + _LONGEST_ENTRY - 1, len(words))):
+            if words[end] not in self._next_words(phrase):
+                return
+            if entry := self.entry(phrase := f"{phrase} {words[end]}"):
+                yield end + 1, entry
 
     def _row(self, lemma: str) -> int | None:
         row = bisect_left(self._words, lemma)

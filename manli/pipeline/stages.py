@@ -23,7 +23,8 @@ from manli.core.weights import Weights
 from manli.decoders.demands import Demand, Demands
 from manli.decoders.problem import Problem
 from manli.errors import ConflictError, InputError, ManliError, SolverError
-from manli.features.gapped import gapped_features, gapped_phrase_pairs
+from manli.features.gap_proposals import gapped_phrase_pairs
+from manli.features.gapped import gapped_features
 from manli.features.lexical import lexical_tables, phrase_matches
 from manli.features.seeds import likely_links, phrases_around
 from manli.features.tables import token_tables

@@ -70,5 +70,7 @@ def _built_in_names(pipeline: Pipeline) -> set[str]:
     pair.link_logits = np.zeros((2, *pair.shape), np.float32)
     own = list(filter(plugins.is_built_in_feature, pipeline.features))
     probe = replace(pipeline, features=own, proposers=(), gaps=True)
-    blocks, joint_blocks = stages.compute_features(probe, stages.propose(probe, pair))
+    blocks, joint_blocks = stages.compute_features(
+        probe, stages.propose(probe, pair, [(((0, 1), (2, 3)), ((0, 1),))])
+    )
     return _names([*blocks, *joint_blocks])
