@@ -35,7 +35,7 @@ def lineage(candidates: Candidates) -> Iterator[Row]:
 
 
 def _tagged(candidates: Candidates, tags: frozenset[str]) -> Iterator[tuple[str, Text, int, int]]:
-    """Each token with one of the tags: its name, its text, that text's first indel, and its place."""
+    """Each token with one of the tags: its name, its text, the text's first indel, its place."""
     source, target = candidates.pair.source, candidates.pair.target
     for side, text, first in (("source", source, 0), ("target", target, len(source))):
         for token, tag in enumerate(text.tags):

@@ -14,6 +14,7 @@ from manli.text import Tokens
 from manli.training import Settings
 from manli.training.fitting import Fold, fit
 
+_ROWS = Path(__file__).with_suffix(".tsv")
 FOR_GAPS = Settings(epochs=8, rate=0.1, margin=1, miss_cost=1.2, only=GAPPED, shards=1)
 
 
@@ -30,7 +31,7 @@ def marked_record(name: str, source: str, target: str) -> Record:
     return Record(name, *tokens, frozenset(links))
 
 
-def split_verb_records(path: Path = Path(__file__).with_suffix(".tsv")) -> list[Record]:
+def split_verb_records(path: Path = _ROWS) -> list[Record]:
     """Each row in both directions."""
     with path.open(encoding="utf-8", newline="") as file:
         rows = list(csv.reader(file, delimiter="\t"))[1:]

@@ -47,7 +47,9 @@ def test_the_oracle_is_the_valid_alignment_closest_to_the_gold(seed):
     gold = set(map(tuple, np.argwhere(rng.random(pair.shape) < 0.3).tolist()))
     pipeline = Pipeline.build(Scoring((), (), constraints, 2), Resources())
     example = make_example(pipeline, pair, gold)
-    problem = Problem(example.candidates, np.zeros(len(example.candidates)), example.description.rows)
+    problem = Problem(
+        example.candidates, np.zeros(len(example.candidates)), example.description.rows
+    )
     least = min(
         len(gold ^ links_of(boxes)) for _, boxes in enumerate_alignments(problem, constraints)
     )

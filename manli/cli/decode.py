@@ -18,8 +18,8 @@ from manli.cli.view import write_text
 from manli.errors import UsageError
 from manli.formats.records import Record
 from manli.formats.results import Result
-from manli.formats.rows import Row, tokens_of
-from manli.formats.writers import WRITERS
+from manli.formats.rows import RecordOrError, tokens_of
+from manli.formats.writers import FILE_WRITERS
 
 FORMATS = (
     "text", "pharaoh", "jsonl", "jacana", "html", "tsv", "csv", "naacl", "msr", "xlsx", "parquet",
@@ -105,6 +105,8 @@ def run(args: argparse.Namespace) -> int:
     name = format_for(args.output, FORMATS, "text", args.format)
     if args.explain and name not in ("text", "jsonl", "html"):
         raise UsageError(f"--format {name} cannot hold --explain; choose text, jsonl or html")
+    if args.relations and name not in ("text", "jsonl", "html", "parquet"):
+        raise UsageError(f"--format {name} cannot hold --relations; choose text, jsonl or html")
     path = batch.input_path(args)
     if args.output:
         check_not_input(args.output, [path, args.target, args.gold])
@@ -114,10 +116,10 @@ def run(args: argparse.Namespace) -> int:
     }
     rows = _pair(args) if path is None else options.rows(path, args)
     start = partial(_start, args, explain=args.explain or name == "html")
-    return batch.process(rows, args, path=path, start=start, writer=(WRITERS | writers)[name])
+    return batch.process(rows, args, path=path, start=start, writer=(FILE_WRITERS | writers)[name])
 
 
-def _pair(args: argparse.Namespace) -> Iterator[Row]:
+def _pair(args: argparse.Namespace) -> Iterator[RecordOrError]:
     options.warn_of_file_names(args.pair, "FIRST --target SECOND")
     source, target = map(tokens_of, args.pair) if args.tokenized else args.pair
     yield Record("1", source, target, place="--pair")
@@ -141,10 +143,10 @@ def _start(args: argparse.Namespace, *, explain: bool) -> tuple[batch.Work, batc
     return work, finish
 
 
-def _write_html(rows: Iterable[Row], stream: TextIO, links: LinkKind) -> None:
+def _write_html(rows: Iterable[RecordOrError], stream: TextIO, links: LinkKind) -> None:
     from manli import report
 
-    def shown(row: Row) -> report.ShownPair:
+    def shown(row: RecordOrError) -> report.ShownPair:
         if not isinstance(row, Result):
             return report.ShownPair(row.id, error=str(row))
         return report.ShownPair(

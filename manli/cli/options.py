@@ -10,7 +10,7 @@ from dataclasses import fields
 from manli.formats.options import ReadOptions
 from manli.formats.reading import FORMATS, checked, read_rows
 from manli.formats.records import Record
-from manli.formats.rows import Row
+from manli.formats.rows import RecordOrError
 from manli.limits import Limits
 
 _LIMITS = {
@@ -88,6 +88,7 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="whether a table's first row names its columns (default: as it looks)",
     )
+    add("--sheet", metavar="NAME", help="the sheet of a workbook (default: the first with pairs)")
     add("--encoding", metavar="NAME", help="default: UTF-8, UTF-16 or Windows-1252, as found")
     add_limits(parser)
 
@@ -146,7 +147,7 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
 
 def rows(
     path: str, args: argparse.Namespace, *, need_texts: bool = True
-) -> Generator[Row, None, None]:
+) -> Generator[RecordOrError, None, None]:
     options = read_options(args)
     return read_rows(
         path, options, args.input_format, args.target, args.gold, need_texts=need_texts

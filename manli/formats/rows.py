@@ -26,7 +26,6 @@ class SkippedRow(RowError):
 
 RecordOrError = Record | RowError
 """Readers leave `id` empty where the file gives none."""
-Row = RecordOrError
 
 
 def row_error(error: ManliError, place: str, id: str = "") -> RowError:
