@@ -51,7 +51,7 @@ def splits(data: Path) -> Iterator[tuple[str, list[LabelledPair], list[LabelledP
 
 def main() -> None:
     parser = argument_parser(__doc__)
-    parser.add_argument("--models", nargs="+", default=["precise"], metavar="MODEL")
+    parser.add_argument("--models", nargs="*", default=["precise"], metavar="MODEL")
     parser.add_argument("--jobs", type=int, default=1)
     args = parser.parse_args()
     rows = []
@@ -59,14 +59,21 @@ def main() -> None:
         training = without_overlap(training, test)
         systems = {"word overlap": overlap_baseline()}
         systems |= {name: EntailmentClassifier(name, n_jobs=args.jobs) for name in args.models}
+        # The network has seen RTE's training files, so nothing can be fitted on top of it there.
+        name = "pretrained" if corpus == "RTE2" else "pretrained, then fit"
+        systems[name] = EntailmentClassifier.pretrained(n_jobs=args.jobs)
         for name, system in systems.items():
-            system.fit([e[:2] for e in training], [e.label for e in training])
-            accuracy = system.score([e[:2] for e in test], [e.label for e in test])
+            if name != "pretrained":
+                system.fit([e[:2] for e in training], [e.label for e in training])
+            predicted = system.predict([e[:2] for e in test])
+            if name == "pretrained":
+                predicted = np.where(predicted == "entailment", "YES", "NO")
+            accuracy = float(np.mean(predicted == [e.label for e in test]))
             rows.append(
                 {
                     "corpus": corpus,
                     "system": name,
-                    "training pairs": len(training),
+                    "training pairs": None if name == "pretrained" else len(training),
                     "test pairs": len(test),
                     "accuracy": 100 * accuracy,
                     "standard error": 100 * math.sqrt(accuracy * (1 - accuracy) / len(test)),

@@ -14,8 +14,7 @@ from alterations import alterations, names_in
 from common import argument_parser, print_table, save_json, spread
 from rte_corpora import RTE_TEST, LabelledPair, read_examples
 
-from manli import Aligner
-from manli.rte import Evidence, Quote, find_evidence
+from manli.rte import Checker, Evidence, Quote
 from manli.text import Span
 
 OTHER_PREMISES = 20
@@ -42,19 +41,19 @@ def article_around(premise: str, premises: Sequence[str], random: Random) -> tup
 
 
 def trial(
-    aligner: Aligner, examples: Sequence[LabelledPair], count: int | None, in_article: bool
+    checker: Checker, examples: Sequence[LabelledPair], count: int | None, in_article: bool
 ) -> tuple[list[dict[str, Any]], dict[str, Any]]:
     """Rows for the altered hypotheses by kind, and one for the unaltered."""
     premises = list(dict.fromkeys(example.premise for example in examples))
     entailed = [example for example in examples if example.label == "YES"]
-    texts = aligner.parser.parse_many(example.hypothesis for example in entailed)
+    texts = checker.aligner.parser.parse_many(example.hypothesis for example in entailed)
     names = [text.string[slice(*span)] for text in texts for span in names_in(text)]
     altered, unaltered = defaultdict(list), []
     for number, (example, text) in enumerate(spread([*zip(entailed, texts, strict=True)], count)):
         source, place = example.premise, (0, len(example.premise))
         if in_article:
             source, place = article_around(source, premises, Random(-number))
-        before = find_evidence(source, example.hypothesis, aligner=aligner)
+        before = checker.check(source, example.hypothesis)
         cited = [quote for claim in before.claims for quote in claim.sources]
         unaltered.append(
             {
@@ -64,9 +63,9 @@ def trial(
                 "cites other text": not all(touches([quote], place) for quote in cited),
             }
         )
-        premise = aligner.parser.parse(example.premise)
+        premise = checker.aligner.parser.parse(example.premise)
         for change in alterations(premise, text, names, Random(number)):
-            after = find_evidence(source, change.hypothesis, aligner=aligner)
+            after = checker.check(source, change.hypothesis)
             outcome = {
                 "pointed at": touches(flagged(after), change.altered),
                 "as a conflict": touches(conflicts(after), change.altered),
@@ -88,14 +87,14 @@ def percentages(outcomes: Sequence[dict[str, bool]]) -> dict[str, float]:
 
 def main() -> None:
     parser = argument_parser(__doc__)
-    parser.add_argument("--model", default="precise")
+    parser.add_argument("--model", help="classic means rules alone")
     parser.add_argument("--file", default=RTE_TEST, help="develop rules on any other RTE file")
     parser.add_argument("--pairs", type=int, help="use only this many entailed pairs")
     args = parser.parse_args()
-    aligner, examples = Aligner.load(args.model), read_examples(args.data / "rte" / args.file)
+    checker, examples = Checker.load(args.model), read_examples(args.data / "rte" / args.file)
     results = {}
     for setting, in_article in (("premise alone", False), ("in an article", True)):
-        altered, unaltered = trial(aligner, examples, args.pairs, in_article)
+        altered, unaltered = trial(checker, examples, args.pairs, in_article)
         print_table(altered, f"Altered, {setting} (percent)")
         print_table([unaltered], f"Unaltered, {setting} (percent)")
         results[setting] = {"altered": altered, "unaltered": unaltered}

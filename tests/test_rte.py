@@ -11,8 +11,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.svm import LinearSVC
 
-from manli.errors import InputError
+from manli.errors import InputError, UsageError
+from manli.formats import read_records
 from manli.rte import AlignmentFeatures, EntailmentClassifier, find_evidence
 
 _FACTS = [
@@ -117,3 +119,43 @@ def test_an_article_may_be_longer_than_the_aligners_limit():
 def test_empty_texts():
     assert [quote.text for quote in find_evidence("", "Ann left.").unsupported] == ["Ann left."]
     assert not find_evidence("Ann left.", "").claims
+
+
+def test_the_pretrained_classifier_needs_no_fitting_and_can_learn_other_labels():
+    classifier = EntailmentClassifier.pretrained()
+    predicted, chances = classifier.predict(PAIRS[:6]), classifier.predict_proba(PAIRS[:6])
+    assert predicted[[0, 1, 3, 4]].tolist() == ["entailment", "contradiction"] * 2
+    assert "entailment" not in predicted[[2, 5]]
+    assert classifier.classes_[chances.argmax(axis=1)].tolist() == predicted.tolist()
+    assert chances.sum(axis=1) == pytest.approx(1)
+    refitted = clone(classifier).fit(PAIRS[:12], [label[0] for label in LABELS[:12]])
+    assert refitted.predict(PAIRS[15:]).tolist() == ["e", "c", "n"]
+
+
+def test_a_classifier_saved_without_the_network_option_still_works():
+    classifier = EntailmentClassifier("classic", classifier=LogisticRegression(max_iter=999))
+    del classifier.fit(PAIRS[:15], LABELS[:15]).network
+    assert clone(classifier).network is False
+    assert classifier.predict(PAIRS[15:]).tolist() == LABELS[15:]
+
+
+def test_there_are_probabilities_only_if_the_inner_classifier_has_them():
+    assert not hasattr(EntailmentClassifier(classifier=LinearSVC()), "predict_proba")
+    assert hasattr(EntailmentClassifier(), "predict_proba")
+
+
+def test_negative_jobs_count_back_from_all_cores():
+    assert len(AlignmentFeatures("classic", n_jobs=-99).transform(PAIRS[:2])) == 2
+    with pytest.raises(UsageError, match="n_jobs must be"):
+        AlignmentFeatures("classic", n_jobs="2").transform(PAIRS[:2])
+
+
+def test_the_records_of_a_file_can_be_fitted_on(tmp_path):
+    rows = [
+        ("premise", "hypothesis", "label"),
+        *((*p, y) for p, y in zip(PAIRS, LABELS, strict=True)),
+    ]
+    (tmp_path / "pairs.tsv").write_text("".join("\t".join(row) + "\n" for row in rows))
+    classifier = EntailmentClassifier("classic", classifier=LogisticRegression(max_iter=999))
+    classifier.fit(read_records(tmp_path / "pairs.tsv"))
+    assert classifier.score(list(read_records(tmp_path / "pairs.tsv")), LABELS) == 1

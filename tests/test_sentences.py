@@ -20,6 +20,7 @@ def sentences(text, **options):
         '"Why?" he asked.¦ "Because."¦ She left.',
         "the pier closed in may .¦ it reopened in june .¦ nobody came",
         "the pier closed.¦ it cost 3. 5 million.",
+        'he spoke .¦ " we left . "¦ " all lies . "¦ then he sat',
         "It ended in 2012.¦ 15 people stayed.",
         "It rained.[1]¦ It snowed. [2, 3]¦ **It froze.**¦ It thawed.",
         "1. Boil the water.¦ 2. Add the rice.",

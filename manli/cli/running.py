@@ -21,6 +21,7 @@ COMMANDS = {
     "decode": ("decode", "align pairs of texts"),
     "eval": ("evaluate", "score links against gold links"),
     "train": ("train", "train or adapt a model"),
+    "check": ("check", "say whether a source supports a text"),
     "diff": ("diff", "show what changed between two documents"),
     "convert": ("convert", "change a file's format, or merge annotators"),
     "fetch": ("fetch", "download the parser and the encoder ahead of time"),

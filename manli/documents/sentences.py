@@ -21,10 +21,12 @@ _LINE = re.compile(r"[^\n\r\f\x85\u2028\u2029]*(?:\r\n|.|\Z)", re.DOTALL)
 _STANDS_ALONE = re.compile(r"#{1,6}\s|\||```|~~~|[-=*_]{3,}$|\*\*[^*]+\*\*:?$")
 _STOP = re.compile(
     r"(?P<stop>(?<![.!?…])[.!?…]++)"
-    r"(?P<closing>(?:[\"'”’)\]*_]|\ ?\[\^?\d[\d,\ –-]{0,20}\]|\ (?:''|[”’)])(?=\s)){0,8}+)"
+    r"(?P<closing>(?:[\"'”’)\]*_]|\ ?\[\^?\d[\d,\ –-]{0,20}\]|\ (?:''|[\"”’)])(?=\s)){0,8}+)"
     r"(?P<gap>\s*+)(?=\S)"
     r"|:(?=\s+1[.)]\s+[A-Z*])|(?<=\s)(?=•)"
 )
+_QUOTES = ('"', "''", "``")
+_SPACED_QUOTE = re.compile(r""" (?:"|'')\s+\Z""")
 _WORD_BEFORE = re.compile(r"(?:[^\W_]|[.'’](?=\w))*\Z")
 _WORD_AFTER = re.compile(r"[\"'“‘`(\[*_]{0,4}(\w{0,30})(.?)")
 _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]|[^\W\d]")
@@ -112,8 +114,17 @@ def _sentence_ends(text: str, start: int, end: int) -> Iterator[int]:
     words_start = after_marker(text, (start, end))
     for stop in _STOP.finditer(text, start, end):
         if stop.start() >= words_start and (not stop["stop"] or _ends_sentence(text, stop)):
-            yield stop.end()
-            words_start = after_marker(text, _stripped(text, stop.end(), end))
+            cut = _cut_at(text, stop, words_start)
+            yield cut
+            words_start = after_marker(text, _stripped(text, cut, end))
+
+
+def _cut_at(text: str, stop: re.Match[str], sentence_start: int) -> int:
+    """A straight quotation mark between spaces closes the sentence only if one was opened in it."""
+    quote = _SPACED_QUOTE.search(text, stop.start(), stop.end())
+    if quote and sum(text.count(q, sentence_start, quote.start()) for q in _QUOTES) % 2 == 0:
+        return quote.start()
+    return stop.end()
 
 
 def _ends_sentence(text: str, stop: re.Match[str]) -> bool:

@@ -3,13 +3,15 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from manli.rte.evidence import Claim, Conflict, Evidence, Quote, Support, find_evidence
+from manli.rte.checker import Checker, find_evidence
+from manli.rte.evidence import Claim, Conflict, Evidence, Quote, Support
 
 if TYPE_CHECKING:
     from manli.rte.estimators import AlignmentFeatures, EntailmentClassifier
 
 __all__ = [
     "AlignmentFeatures",
+    "Checker",
     "Claim",
     "Conflict",
     "EntailmentClassifier",

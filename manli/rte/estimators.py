@@ -1,8 +1,9 @@
 """The scikit-learn estimators."""
 
+from collections.abc import Iterator
 from contextlib import closing
 from functools import cache
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin, clone
@@ -10,20 +11,58 @@ from sklearn.ensemble import ExtraTreesClassifier, VotingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
+from manli._util import arguments
 from manli.alignment import Alignment
+from manli.core.pair import Pair
 from manli.errors import InputError
+from manli.rte.checker import Checker, shipped_network
 from manli.rte.correspondence import Correspondence
+from manli.rte.evidence import Evidence
 from manli.rte.inputs import AlignerChoice, aligner_of, items_of, sides_of
 from manli.rte.measures import measure
 from manli.text import Text
+
+if TYPE_CHECKING:
+    from manli.neural.entailment import EntailmentNetwork
+
+_VERDICTS = ("contradiction", "entailment", "neutral")
 
 
 @cache
 def _column_names() -> tuple[str, ...]:
     nothing = Text("", (), (), (), (), (), (), ())
     return tuple(measure(Correspondence(Alignment(nothing, nothing, (), 0.0, True))))
+
+
+def _jobs(n_jobs: int | None) -> int:
+    """As in joblib: None is one process, and negative numbers count back from all cores."""
+    if n_jobs is not None and arguments.whole_number("n_jobs", n_jobs) == 0:
+        raise arguments.wrong_argument("n_jobs", "None or a whole number other than 0", n_jobs)
+    return n_jobs or 1
+
+
+def _columns(
+    X: Any, aligner: AlignerChoice, network: "EntailmentNetwork | None", n_jobs: int | None
+) -> np.ndarray:
+    pairs = (sides_of(item, f"pair {number}") for number, item in enumerate(items_of(X)))
+    with closing(aligner_of(aligner).align_many(pairs, jobs=_jobs(n_jobs))) as aligned:
+        rows = [
+            [*measure(Correspondence(each)).values(), *_network_columns(each, network)]
+            for each in aligned
+        ]
+    return np.array(rows, dtype=float)
+
+
+def _network_columns(alignment: Alignment, network: "EntailmentNetwork | None") -> Iterator[float]:
+    """In both directions, since corpora differ on whether a contradiction must be mutual."""
+    texts = alignment.source, alignment.target
+    for judgement in [network(Pair(*texts)), network(Pair(*texts[::-1]))] if network else []:
+        yield from np.exp(judgement.logits - np.logaddexp.reduce(judgement.logits))
+        yield from judgement.logits - judgement.logits.mean()
+        yield max(judgement.unsupported, default=0)
 
 
 class AlignmentFeatures(TransformerMixin, BaseEstimator):
@@ -40,10 +79,7 @@ class AlignmentFeatures(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: Any) -> np.ndarray:
-        pairs = (sides_of(item, f"pair {number}") for number, item in enumerate(items_of(X)))
-        with closing(aligner_of(self.aligner).align_many(pairs, jobs=self.n_jobs or 1)) as aligned:
-            rows = [list(measure(Correspondence(alignment)).values()) for alignment in aligned]
-        return np.array(rows, dtype=float).reshape(-1, len(_column_names()))
+        return _columns(X, self.aligner, None, self.n_jobs).reshape(-1, len(_column_names()))
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         return np.array(_column_names(), dtype=object)
@@ -63,42 +99,103 @@ def default_classifier() -> VotingClassifier:
     return VotingClassifier([("linear", linear), ("trees", trees)], voting="soft")
 
 
+def _gives_probabilities(model: "EntailmentClassifier") -> bool:
+    inner = getattr(model, "classifier_", model.classifier)
+    return inner is None or hasattr(inner, "predict_proba")
+
+
 class EntailmentClassifier(ClassifierMixin, BaseEstimator):
     """Labels (premise, hypothesis) pairs from their AlignmentFeatures.
 
-    `classifier` is any scikit-learn classifier to use on those columns.
+    `classifier` is any scikit-learn classifier to use on those columns. With `network`, the
+    entailment network's outputs stand beside them.
     """
+
+    network = False  # For classifiers that were saved before there was one.
 
     def __init__(
         self,
         aligner: AlignerChoice = "precise",
         *,
         classifier: Any = None,
+        network: bool = False,
         n_jobs: int | None = None,
     ) -> None:
         self.aligner = aligner
         self.classifier = classifier
+        self.network = network
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: Any) -> Self:
-        pairs, labels = list(items_of(X)), np.asarray(y if hasattr(y, "shape") else list(y))
+    @classmethod
+    def pretrained(cls, *, n_jobs: int | None = None) -> Self:
+        """Gives the verdicts of ``manli check`` with no fitting. `fit` teaches it other labels."""
+        shipped_network()
+        model = cls("classic", network=True, n_jobs=n_jobs)
+        model.classifier_, model.classes_ = None, np.array(_VERDICTS)
+        return model
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Without `y`, each pair must be a record with a label, as `read_records` gives them."""
+        pairs = list(items_of(X))
+        labels = _labels(pairs, y)
         if len(pairs) != len(labels):
             raise InputError(f"there are {len(pairs):,} pairs but {len(labels):,} labels")
         if len(np.unique(labels)) < 2:
             raise InputError("training needs pairs with at least two different labels")
+        if self.classifier is not None and not hasattr(self.classifier, "fit"):
+            raise arguments.wrong_argument(
+                "classifier", "a scikit-learn classifier", self.classifier
+            )
         learner = default_classifier() if self.classifier is None else clone(self.classifier)
-        self.classifier_ = learner.fit(self._columns(pairs), labels)
-        self.classes_ = self.classifier_.classes_
+        self.classifier_: Any = learner.fit(self._columns(pairs), labels)
+        self.classes_: np.ndarray = self.classifier_.classes_
         return self
 
     def predict(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
+        if self.classifier_ is None:
+            return np.array([each.verdict for each in self._checked(X)], dtype=self.classes_.dtype)
         columns = self._columns(X)
         return self.classifier_.predict(columns) if len(columns) else self.classes_[:0]
 
+    @available_if(_gives_probabilities)
     def predict_proba(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        return self.classifier_.predict_proba(self._columns(X))
+        if self.classifier_ is None:
+            rows: Any = [_verdict_probabilities(each) for each in self._checked(X)]
+        else:
+            columns = self._columns(X)
+            rows = self.classifier_.predict_proba(columns) if len(columns) else []
+        return np.reshape(rows, (-1, len(self.classes_)))
 
     def _columns(self, pairs: Any) -> np.ndarray:
-        return AlignmentFeatures(self.aligner, n_jobs=self.n_jobs).transform(pairs)
+        network = shipped_network() if arguments.flag("network", self.network) else None
+        return _columns(pairs, self.aligner, network, self.n_jobs)
+
+    def _checked(self, pairs: Any) -> Iterator[Evidence]:
+        checker = Checker(aligner_of(self.aligner), shipped_network())
+        return checker.check_many(pairs, jobs=_jobs(self.n_jobs))
+
+
+def _labels(pairs: list[Any], y: Any) -> np.ndarray:
+    if y is not None:
+        return np.asarray(
+            y if hasattr(y, "shape") else list(arguments.iterable("y", y, "the labels"))
+        )
+    labels = [getattr(pair, "label", getattr(pair, "value", None)) for pair in pairs]
+    if None in labels:
+        raise InputError(f"pair {labels.index(None)} has no label, so give the labels as y")
+    return np.asarray(labels)
+
+
+def _verdict_probabilities(evidence: Evidence) -> list[float]:
+    """In the order of _VERDICTS. The network shares out what is left beside `support`."""
+    worst = min(evidence.claims, key=lambda claim: claim.support, default=None)
+    support, denial = (worst.support, worst.denial) if worst else (1.0, 0.0)
+    if evidence.verdict != "entailment":
+        # The verdict stays the likeliest label, as scikit-learn expects.
+        least = min(support / (1 - support) + 1e-6, 1.0)
+        is_denied = evidence.verdict == "contradiction"
+        share = max(denial if is_denied else 1 - denial, least, 0.5 + 1e-6)
+        denial = share if is_denied else 1 - share
+    return [(1 - support) * denial, support, (1 - support) * (1 - denial)]

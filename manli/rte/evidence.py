@@ -1,18 +1,15 @@
-"""For one pair: what the premise supports, what it does not, and what it contradicts."""
+"""What a check finds: what the premise supports, what it does not, and what it contradicts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from typing import Any, Literal
 
 from manli.alignment import Alignment
-from manli.parsing import TextLike
-from manli.rte.conflicts import COUNTED_RULES, find_clashes
-from manli.rte.correspondence import Correspondence
-from manli.rte.inputs import AlignerChoice, aligner_of, sides_of
-from manli.rte.sentences import Index, join_sentences, split_sentences
-from manli.rte.statement import Statement
-from manli.rte.support import displaced_names, supporting_tokens
-from manli.text import Span, Text
+from manli.text import Span
+
+Verdict = Literal["entailment", "neutral", "contradiction"]
+_WORST_FIRST: tuple[Verdict, ...] = ("contradiction", "neutral", "entailment")
+_DECIMALS = 6
 
 
 @dataclass(frozen=True)
@@ -22,6 +19,10 @@ class Quote:
     text: str
     start: int
     end: int
+
+    @staticmethod
+    def of(string: str, span: Span) -> "Quote":
+        return Quote(string[slice(*span)], *span)
 
 
 @dataclass(frozen=True)
@@ -46,16 +47,38 @@ class Conflict:
 
 @dataclass(frozen=True)
 class Claim:
-    """The findings for one sentence of the hypothesis."""
+    """The findings for one sentence of the hypothesis. It has some unless it is entailed."""
 
     sentence: Quote
     sources: tuple[Quote, ...]
-    """The sentences of the premise that the findings rest on, in their own order."""
+    """The sentences of the premise that the verdict rests on, in their own order."""
     supported: tuple[Support, ...]
     unsupported: tuple[Quote, ...]
     conflicts: tuple[Conflict, ...]
     alignment: Alignment | None = field(repr=False)
-    """With the sentences that were consulted. None if no sentence came close."""
+    """With the sentences that share its words. None if the premise is empty."""
+    verdict: Verdict = "entailment"
+    support: float = 1.0
+    """The probability that the premise backs all of this sentence."""
+    denial: float = field(default=0.0, repr=False)
+    """The probability that the premise contradicts it, if it does not back it."""
+
+    @property
+    def chars(self) -> Span:
+        return self.sentence.start, self.sentence.end
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "chars": list(self.chars),
+            "verdict": self.verdict,
+            "support": round(self.support, _DECIMALS),
+            "sources": [_range(quote) for quote in self.sources],
+            "unsupported": [_range(quote) for quote in self.unsupported],
+            "conflicts": [
+                {"kind": c.kind, "hypothesis": _range(c.hypothesis), "premise": _range(c.premise)}
+                for c in self.conflicts
+            ],
+        }
 
     def __str__(self) -> str:
         lines = [
@@ -69,9 +92,22 @@ class Claim:
 
 @dataclass(frozen=True)
 class Evidence:
-    """One claim for each sentence of the hypothesis. The properties gather their findings."""
+    """A claim for each sentence of the hypothesis that asserts something."""
 
     claims: tuple[Claim, ...]
+    support: float = 1.0
+    """The probability that the premise backs all of the hypothesis."""
+    premise: str = field(default="", repr=False)
+    """The string that the ranges index. Passages are joined by blank lines."""
+    hypothesis: str = field(default="", repr=False)
+    passages: tuple[Span, ...] = field(default=(), repr=False)
+    """Where each passage lies in `premise`, if it was given as a list of passages."""
+
+    @property
+    def verdict(self) -> Verdict:
+        """That of the worst claim."""
+        verdicts = (claim.verdict for claim in self.claims)
+        return min(verdicts, key=_WORST_FIRST.index, default="entailment")
 
     @property
     def supported(self) -> list[Support]:
@@ -85,72 +121,44 @@ class Evidence:
     def conflicts(self) -> list[Conflict]:
         return [conflict for claim in self.claims for conflict in claim.conflicts]
 
+    def to_dict(self) -> dict[str, Any]:
+        """What ``manli check --format jsonl`` writes for a pair, without its id."""
+        passages = {"passages": list(map(list, self.passages))} if self.passages else {}
+        return {
+            "verdict": self.verdict,
+            "support": round(self.support, _DECIMALS),
+            "claims": [claim.to_dict() for claim in self.claims],
+            **passages,
+        }
+
+    def to_records(self) -> list[dict[str, Any]]:
+        """A flat dict for each finding, as ``pandas.DataFrame`` takes them."""
+        return [
+            {
+                "claim": number,
+                "claim_text": claim.sentence.text,
+                "verdict": claim.verdict,
+                "support": claim.support,
+                "kind": kind,
+                **_columns("hypothesis", claimed),
+                **_columns("premise", stated),
+            }
+            for number, claim in enumerate(self.claims)
+            for kind, claimed, stated in _findings(claim)
+        ]
+
     def __str__(self) -> str:
         return "\n".join(map(str, self.claims))
 
 
-def find_evidence(
-    premise: TextLike, hypothesis: TextLike = None, *, aligner: AlignerChoice = "precise"
-) -> Evidence:
-    """Check each sentence of the hypothesis against the sentences of the premise closest to it.
-
-    Either text may be a whole article. One argument alone is a pair, such as NLTK's ``RTEPair``.
-    `aligner` is an Aligner, or a model's name or path.
-    """
-    if hypothesis is None:
-        premise, hypothesis = sides_of(premise, "the only argument")
-    loaded = aligner_of(aligner)
-    sentences = split_sentences(premise, loaded.parser)
-    index, claims = Index(sentences), []
-    for sentence in split_sentences(hypothesis, loaded.parser):
-        chosen = [sentences[k] for k in sorted(index.sentences_for(Statement(sentence)))]
-        if chosen:
-            claims.append(_claim(loaded.align(join_sentences(chosen), sentence), chosen))
-        else:
-            worded = any(map(str.isalnum, "".join(sentence.tokens)))
-            whole = _quote(sentence)
-            claims.append(Claim(whole, (), (), (whole,) if worded else (), (), None))
-    return Evidence(tuple(claims))
+def _range(quote: Quote) -> list[int]:
+    return [quote.start, quote.end]
 
 
-def _quote(text: Text, span: Span | None = None) -> Quote:
-    start, end = text.chars(span or (0, len(text)))
-    return Quote(text.string[start:end], start, end)
+def _findings(claim: Claim) -> Iterator[tuple[str, Quote, Quote | None]]:
+    yield from ((c.kind, c.hypothesis, c.premise) for c in claim.conflicts)
+    yield from (("unsupported", quote, None) for quote in claim.unsupported)
 
 
-def _claim(alignment: Alignment, sentences: Sequence[Text]) -> Claim:
-    pair, premise, hypothesis = Correspondence(alignment), alignment.source, alignment.target
-    homes = [quote for sentence in sentences for quote in [_quote(sentence)] * len(sentence)]
-    clashes = find_clashes(pair, COUNTED_RULES)
-    conflicts = [
-        Conflict(kind, _quote(hypothesis, claimed), _quote(premise, stated), homes[stated[0]])
-        for kind, stated, claimed in clashes
-    ]
-    blamed = {j for clash in clashes for j in range(*clash.hypothesis)}
-    backing = supporting_tokens(pair)
-    backing.update((j, []) for j in displaced_names(pair))
-    supported, unsupported = [], []
-    for home, tokens in _runs(backing, blamed, homes):
-        quote = _quote(hypothesis, (tokens[0], tokens[-1] + 1))
-        if home is None:
-            unsupported.append(quote)
-        else:
-            places = [i for j in tokens for i in backing[j] if homes[i] == home]
-            supported.append(Support(quote, _quote(premise, (min(places), max(places) + 1)), home))
-    cited = {support.sentence for support in supported} | {c.sentence for c in conflicts}
-    sources = tuple(sorted(cited, key=lambda quote: quote.start))
-    findings = tuple(supported), tuple(unsupported), tuple(conflicts)
-    return Claim(_quote(hypothesis), sources, *findings, alignment)
-
-
-def _runs(
-    backing: dict[int, list[int]], blamed: set[int], homes: Sequence[Quote]
-) -> Iterator[tuple[Quote | None, list[int]]]:
-    """Stretches of words that one sentence backs, or none does. A conflict ends a stretch."""
-
-    def standing(j: int) -> tuple[bool, Quote | None]:
-        return j in blamed, homes[backing[j][0]] if backing.get(j) else None
-
-    for (in_conflict, home), tokens in groupby(sorted(backing.keys() | blamed), standing):
-        if not in_conflict:
-            yield home, list(tokens)
+def _columns(side: str, quote: Quote | None) -> dict[str, Any]:
+    return {f"{side}_{name}": getattr(quote, name, None) for name in ("text", "start", "end")}

@@ -1,6 +1,7 @@
 """All the rules that find a changed fact, and which of their findings can be relied on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from manli.alignment import Alignment
 from manli.rte import conflicts, qualifiers, substitutions
@@ -9,8 +10,8 @@ from manli.rte.correspondence import Correspondence
 
 # The more exact a rule, the earlier it comes, since a word is blamed only once.
 _RULES = (
-    substitutions.reversed_scores,
     substitutions.changed_figures,
+    substitutions.reversed_scores,
     substitutions.swapped_phrases,
     substitutions.changed_prefixes,
     substitutions.changed_alternatives,
@@ -21,6 +22,8 @@ _RULES = (
 )
 OVERSTATEMENTS = frozenset({"modal", "hedge", "exception", "quantifier", "conjunction"})
 """The kinds of conflict in which the hypothesis goes beyond the premise without denying it."""
+_FIGURES = ("number", "unit", "date")
+_FROM_THE_PARSE = ("name", "negation", "antonym")
 
 
 def changed_facts(alignment: Alignment | Correspondence) -> list[Clash]:
@@ -29,14 +32,33 @@ def changed_facts(alignment: Alignment | Correspondence) -> list[Clash]:
     return conflicts.find_clashes(pair, _RULES)
 
 
-def closeness(pair: Correspondence, clash: Clash, clashes: Sequence[Clash]) -> float:
-    """The share of the hypothesis's other content words that the clashing sentence has too.
+def is_reliable(pair: Correspondence, clash: Clash, clashes: Sequence[Clash]) -> bool:
+    """Whether the two sentences are so alike otherwise that the clash needs no second opinion.
 
     Rules are right about a sentence that was copied with a change, and often wrong about one that
     was put in other words.
     """
-    sentence = range(*pair.premise.sentence_around(clash.premise[0]))
+    premise, hypothesis = pair.premise, pair.hypothesis
+    start, end = premise.sentence_around(clash.premise[0])
+    replaced = {i for each in clashes for i in range(*each.premise)}
     blamed = {j for each in clashes for j in range(*each.hypothesis)}
-    others = [j for j in pair.hypothesis.content if j not in blamed]
-    found = sum(any(pair.alike(i, j) for i in sentence) for j in others)
-    return found / len(others) if others else 1.0
+    stated = [i for i in premise.content if start <= i < end]
+    claimed = [j for j in hypothesis.content if j not in blamed]
+    found = _share(any(pair.alike(i, j) for i in stated) for j in claimed)
+    if clash.kind in _FIGURES:
+        return found >= 0.8
+    kept = _share(any(pair.alike(i, j) for j in hypothesis.content) for i in set(stated) - replaced)
+    phrases = set(pairwise(premise.forms[start:end]))
+    copied = _share(
+        phrase in phrases
+        for j, phrase in enumerate(pairwise(hypothesis.forms))
+        if blamed.isdisjoint((j, j + 1)) and phrase[1] != "."
+    )
+    if clash.kind in _FROM_THE_PARSE:
+        return found == 1 and kept >= 0.75 and copied >= 0.7
+    return found >= 0.85 and (kept >= 0.6 or copied >= 0.8)
+
+
+def _share(flags: Iterable[bool]) -> float:
+    found = list(flags)
+    return sum(found) / len(found) if found else 1.0

@@ -30,7 +30,7 @@ _HEDGES = word_set(
 def measure(pair: Correspondence) -> dict[str, float]:
     """The same names in the same order for every pair, even an empty one."""
     backed = {j: tokens for j, tokens in supporting_tokens(pair).items() if tokens}
-    groups = (_overall, _coverage, _substitutions, _mismatches, _structure)
+    groups = (_overall, _coverage, _substitutions, _mismatches, structure)
     return {name: float(value) for group in groups for name, value in group(pair, backed)}
 
 
@@ -154,7 +154,7 @@ def _hedged(statement: Statement, token: int) -> bool:
     return any(statement.lemmas[k] in _HEDGES for k in near)
 
 
-def _structure(pair: Correspondence, backed: dict[int, list[int]]) -> Measures:
+def structure(pair: Correspondence, backed: dict[int, list[int]]) -> Measures:
     """Whether words that belong together in the hypothesis do so in the premise."""
     premise, hypothesis = pair.premise, pair.hypothesis
     distances, edges = [], 0

@@ -94,11 +94,13 @@ def _is_hedged(statement: Statement) -> bool:
 def dropped_hedges(pair: Correspondence) -> Iterator[Clash]:
     """What the premise only suspects, hopes or plans, stated as a fact."""
     premise, hypothesis = pair.premise, pair.hypothesis
-    if _is_hedged(hypothesis):
+    if _is_hedged(hypothesis) or hypothesis.forms[-1:] == ["?"]:
         return
+    # "Guarded to keep him safe" says no more than "try to keep him safe".
+    asserted = [j for j in hypothesis.content if hypothesis.text.tags[j - 1] != "TO"]
     for hedge in range(len(premise.text)):
         for i in [] if hedge in pair.used else _hedged_by(premise, hedge):
-            for j in hypothesis.content:
+            for j in asserted:
                 repeated = pair.tables["same_lemma"][:, j].sum() > 1
                 if i in pair.partners[j] and pair.alike(i, j) and not repeated:
                     yield Clash("hedge", (hedge, hedge + 1), (j, j + 1))

@@ -119,8 +119,9 @@ class Source:
         shortlist = heapq.nsmallest(_SHORTLIST, fits, key=lambda number: (-fits[number], number))
         matching = self._cover(shortlist, worth, fits)
         chosen = list(matching)
-        if chosen and chosen[0] and _POINTING_BACK.intersection(self._opening(chosen[0])):
-            self._extend(chosen, [chosen[0] - 1], _MOST_EVIDENCE)
+        for number, most_words in zip(matching, (_MOST_EVIDENCE, _USUAL_EVIDENCE), strict=False):
+            if number and _POINTING_BACK.intersection(self._opening(number)):
+                self._extend(chosen, [number - 1], most_words)
         if not chosen or any(" " not in term for term in terms - worth.keys()):
             # What is missing may be paraphrased, in a like sentence or next to the best one.
             best = chosen[0] if chosen else 0

@@ -147,7 +147,7 @@ def changed_alternatives(pair: Correspondence) -> Iterator[Clash]:
 def _alternatives(statement: Statement) -> dict[int, tuple[str, str, int]]:
     tags = statement.text.tags
     return {
-        k: _PLACES[form]
+        k: _PLACES["several" if statement.forms[k - 1 : k + 1] == ["a", "few"] else form]
         for k, form in enumerate(statement.forms)
         if form in _PLACES and tags[k] not in ("MD", "TO", "RBS", "VB")
     }

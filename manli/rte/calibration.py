@@ -1,0 +1,47 @@
+"""The logistic models that turn signals into probabilities. scripts/fit_check.py fits them."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+CALIBRATION_FILE = Path(__file__).parent / "calibration.json"
+
+Coefficients = Mapping[str, float]
+"""A weight for each signal, and ``bias``."""
+
+
+@dataclass(frozen=True)
+class Calibration:
+    short_source: Coefficients
+    """For a claim whose source the network has read whole."""
+    long_source: Coefficients
+    """For a claim whose evidence was retrieved, and may lack something that the source has."""
+    rules_alone: Coefficients
+    words: Coefficients
+    """For whether a word is at fault, given that its claim is."""
+    word_threshold: float
+    reliable_clash: float
+    """The most support that a claim with a reliable clash can have."""
+    other_claims: float
+    """How much the claims beside the worst count in a text's support: 1 if independent."""
+
+    def text_support(self, supports: Sequence[float]) -> float:
+        worst, *others = sorted(supports) or [1.0]
+        return worst * math.prod(others) ** self.other_claims
+
+
+@cache
+def shipped_calibration() -> Calibration:
+    return Calibration(**json.loads(CALIBRATION_FILE.read_text(encoding="utf-8")))
+
+
+def probability(coefficients: Coefficients, signals: Mapping[str, Any]) -> Any:
+    """The signals may be numbers or arrays."""
+    terms = (weight * signals[name] for name, weight in coefficients.items() if name != "bias")
+    return 0.5 + 0.5 * np.tanh((coefficients["bias"] + sum(terms)) / 2)
