@@ -9,7 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
+from itertools import product, starmap
 
 from manli.alignment import Alignment
 from manli.documents.sentences import word_set
@@ -51,7 +51,8 @@ def changed_fact_kinds(pair: Correspondence) -> tuple[str, ...]:
         kinds.append("negation")
     if _modals_differ(old, new) or _modals_traded(old, new, twins):
         kinds.append("modal")
-    if any(_are_counterparties(old.lemmas[i], new.lemmas[j]) for i, j in pair.alignment.links):
+    linked = ((old.lemmas[i], new.lemmas[j]) for i, j in pair.alignment.links)
+    if _roles_traded(old, new, dict(twins)) or any(starmap(_are_counterparties, linked)):
         kinds.append("role")
     if "date" not in kinds and _names_differ(pair):
         kinds.append("name")
@@ -79,6 +80,11 @@ def _numbers_differ(old: Statement, new: Statement) -> bool:
     (lost, old_digits), (gained, new_digits) = _numbers(old), _numbers(new)
     for figure in list(lost):
         if twin := next((other for other in gained if _same_figure(figure, other)), None):
+            # Amounts in another order may now count other things.
+            if any(
+                twin.is_like(other) for other in gained[: gained.index(twin)] if not other.vague
+            ):
+                return True
             lost.remove(figure)
             gained.remove(twin)
     # "One" may come and go as an article would, but not turn into "first" or "second".
@@ -151,6 +157,17 @@ def _modal_phrases(statement: Statement) -> dict[int, str]:
         if (statement.forms[k + 1], statement.text.tags[k + 1]) == ("to", "TO")
         and any(form in words for words in _MODAL_PHRASES.values())
     }
+
+
+def _roles_traded(old: Statement, new: Statement, twins: dict[int, int]) -> bool:
+    """Whether two subjects or objects each went to the other's place."""
+    handovers = {
+        (twins[had], new.roles[twin][role])
+        for verb, twin in twins.items()
+        for role, had in old.roles[verb].items()
+        if had in twins and role in new.roles[twin]
+    }
+    return any(one != other and (other, one) in handovers for one, other in handovers)
 
 
 def _are_counterparties(one: str, other: str) -> bool:

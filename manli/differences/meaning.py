@@ -38,10 +38,9 @@ def meaning_changes(
     same = is_explained(pair, changes, synonyms=True)
     if use_network and (network := _network()):
         old, new = alignment.source, alignment.target
-        same = all(
-            softmax(network(each).logits)[0] > (_NOT_RULED_OUT if same else _SURE)
-            for each in (Pair(old, new), Pair(new, old))
-        )
+        least = _NOT_RULED_OUT if same and not reordered else _SURE
+        ways = Pair(old, new), Pair(new, old)
+        same = all(softmax(network(way).logits)[0] > least for way in ways)
     return () if same else ("content",)
 
 

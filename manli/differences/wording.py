@@ -21,7 +21,7 @@ _LONG_WORD = 9
 
 
 def is_explained(pair: Correspondence, changes: Sequence[Change], *, synonyms: bool) -> bool:
-    """Whether each changed word stands for one that changed on the other side."""
+    """Whether each changed word faces one that says the same."""
     marks = [change for change in changes if change.kind != "moved"]
     old = [i for change in marks for i in range(*change.source)]
     new = [j for change in marks for j in range(*change.target)]
@@ -30,11 +30,14 @@ def is_explained(pair: Correspondence, changes: Sequence[Change], *, synonyms: b
     if synonyms:
         related = np.maximum(tables["synonym"], tables["in_multiword"]) > _SYNONYM
         alike |= related & (tables["antonym"] == 0)
-    for change in marks:
-        for i, j in product(range(*change.source), range(*change.target)):
-            alike[i, j] |= _is_respelt(pair.premise, i, pair.hypothesis, j)
-    lost = any(not alike[i, new].any() for i in _telling(pair.premise, old))
-    return not lost and all(alike[old, j].any() for j in _telling(pair.hypothesis, new))
+    # Two words that traded places must not explain each other.
+    facing = set(pair.alignment.links)
+    facing.update(*(product(range(*change.source), range(*change.target)) for change in marks))
+    explained = [
+        (i, j) for i, j in facing if alike[i, j] or _is_respelt(pair.premise, i, pair.hypothesis, j)
+    ]
+    lost = set(_telling(pair.premise, old)) - {i for i, _ in explained}
+    return not lost and set(_telling(pair.hypothesis, new)) <= {j for _, j in explained}
 
 
 def _telling(statement: Statement, tokens: list[int]) -> list[int]:
