@@ -15,9 +15,12 @@ LINEAGE_TAGS = frozenset({"IN", "TO", "RP"})
 
 
 def modifier(candidates: Candidates) -> Iterator[Row]:
-    """A determiner, number, modal or conjunction is aligned only if its parent is."""
+    """A determiner, number, modal or conjunction is aligned only if its parent is.
+
+    A word does not modify a copy of itself: that is only what a parser makes of "the the the".
+    """
     for name, text, first, token in _tagged(candidates, MODIFIER_TAGS):
-        if (head := text.heads[token]) != ROOT:
+        if (head := text.heads[token]) != ROOT and text.tokens[head] != text.tokens[token]:
             needs = f"modifier: {name} needs its head {text.tokens[head]!r} aligned"
             yield Row(needs, (first + head, first + token), (1, -1), 0)
 

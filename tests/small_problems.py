@@ -59,11 +59,12 @@ def links_of(boxes):
 
 
 def obeys(text, active, constraints):
-    """The constraints as the paper words them."""
+    """The constraints as the paper words them, but that a word does not modify its copy."""
     for token in active:
         tag, head = text.tags[token], text.heads[token]
         needs_head = "modifier" in constraints and tag in ["CC", "CD", "MD", "DT", "PDT", "WDT"]
-        if needs_head and head != ROOT and head not in active:
+        is_copy = text.tokens[head] == text.tokens[token]
+        if needs_head and head != ROOT and not is_copy and head not in active:
             return False
         kin = {k for k in active if k in text.ancestors(token) or token in text.ancestors(k)}
         if "lineage" in constraints and tag in ("IN", "TO", "RP") and not kin:

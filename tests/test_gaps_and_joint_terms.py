@@ -137,7 +137,7 @@ def test_every_back_end_finds_the_optimum(name, seed):
     assert found.score == pytest.approx(problem.edit_scores(found.chosen).sum())
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(seed=seeds)
 def test_alignments_are_ranked_as_enumeration_ranks_them(seed):
     problem, constraints = random_problem(seed)

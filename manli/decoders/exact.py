@@ -88,7 +88,14 @@ class _Search:
                 if len(columns) == everything:
                     return
                 # The rows demand a losing edit. Those that they name are the likeliest.
-                included[problem.rows.columns[problem.rows.weights < 0]] = True
+                named = problem.rows.columns[
+                    (problem.rows.weights < 0) & ~included[problem.rows.columns]
+                ]
+                included[
+                    named[np.argsort(-problem.gains[named], kind="stable")[: len(columns)]]
+                ] = True
+                if len(named):
+                    continue
                 included[np.argsort(-problem.gains, kind="stable")[: 4 * len(columns)]] = True
                 continue
             if relaxed.duals is None:

@@ -24,11 +24,20 @@ class _Subset:
     some_of: tuple[int, ...] | None = None
     """Tokens of which at least one must be matched."""
 
-    def rows(self) -> list[Row]:
+    def restricted(self, problem: Problem) -> Problem:
+        """Low scores for what the rows rule out spare the solver from trying it."""
+        candidates, kept = problem.candidates, np.array(sorted(self.kept), dtype=np.intp)
+        barred = candidates.overlapping(kept)
+        barred[list(self.banned)] = True
+        barred[: candidates.indels] = barred[kept] = False
+        scores = problem.scores - barred * 2 * np.abs(problem.gains).max(initial=0)
         rows = [Row("kept", self.kept, -1, -len(self.kept)), Row("banned", self.banned)]
         if self.some_of is not None:
-            rows.append(Row("one more match", self.some_of, 1, len(self.some_of) - 1))
-        return [row for row in rows if len(row.columns)]
+            # A row on the indels would be shorter, but half a match would satisfy it.
+            taken = np.setdiff1d(np.arange(candidates.indels), self.some_of)
+            more = candidates.matches_in(np.flatnonzero(~candidates.overlapping(taken)))
+            rows.append(Row("one more match", more, -1, -1))
+        return replace(problem, scores=scores).with_rows(*rows)
 
     def without(self, problem: Problem, chosen: np.ndarray) -> Iterator["_Subset"]:
         """The sets that hold each of this one's alignments once, but for the chosen."""
@@ -49,7 +58,7 @@ def ranked(problem: Problem, decode: Decoder) -> Iterator[Decoding]:
     while queue:
         _, _, subset, best = heapq.heappop(queue)
         if best is None:
-            if best := decode(problem.with_rows(*subset.rows())):
+            if best := decode(subset.restricted(problem)):
                 heapq.heappush(queue, (-best.score, -next(arrival), subset, best))
             continue
         yield best
