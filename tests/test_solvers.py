@@ -103,13 +103,13 @@ def test_an_interrupted_solver_stops_and_leaves_nothing(solver, scratch, ctrl_c)
 def test_a_command_that_is_stopped_in_the_solver_keeps_every_pair_before(
     run, tmp_path, monkeypatch, ctrl_c, number
 ):
-    solve, relax, returned = OrToolsSolver.solve, OrToolsSolver.relax, []
+    returned = []
 
     def stuck_on_the_long_pair(self, program, seconds):
         if program.matrix.shape[0] < 40:
-            return relax(self, program, seconds)
+            return OrToolsSolver().relax(program, seconds)
         signal_soon(number)
-        returned.append(solve(self, hard_program(), 60))
+        returned.append(OrToolsSolver().solve(hard_program(), 60))
 
     monkeypatch.setattr("manli.solvers.pulp_solver.PulpSolver.relax", stuck_on_the_long_pair)
     lines = ["Ann left. ||| Ann went."] * 5 + [f"{'dogs bark ' * 12} ||| {'dogs howl ' * 11}"]
