@@ -153,7 +153,7 @@ def _cut_at_marks(span: Span, marks: Iterable[_Mark]) -> Iterator[tuple[Span, li
 def _marked(words: str, marks: list[_Mark]) -> str:
     if not marks:
         return words
-    attributes = {"class": {mark.role for mark in marks} - {"claim"}}
+    attributes = {"class": {str(mark.role) for mark in marks if mark.role != "claim"}}
     if sentences := [mark for mark in marks if mark.role == "claim"]:
         attributes["data-sentence"] = {str(sentences[0].quote.start)}
         attributes["data-claims"] = {str(mark.claim) for mark in sentences}
