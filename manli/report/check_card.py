@@ -71,7 +71,9 @@ def _claim(hypothesis: str, claim: Claim, number: int, total: int) -> str:
         f" but the source has {_quoted(conflict.premise)}"
         for conflict in claim.conflicts
     ]
-    if claim.unsupported:
+    if claim.sentence in claim.unsupported:
+        lines.append("<b>Not in the source:</b> the claim as a whole")
+    elif claim.unsupported:
         lines.append(f"<b>Not in the source:</b> {', '.join(map(_quoted, claim.unsupported))}")
     findings = "".join(f'<p class="finding">{line}</p>' for line in lines)
     place = f"claim {number} of {total} · " if total > 1 else ""

@@ -154,8 +154,9 @@ def test_passages_are_numbered_and_wrapped_lines_are_joined(show):
 
 
 def test_a_claim_without_evidence_and_a_text_without_claims_say_so(show):
-    page = show(page_of(checked("", "Hi.", [("Hi.", 0, [], "Hi")]), checked(MAYOR, "", [])))
+    page = show(page_of(checked("", "Hi.", [("Hi.", 0, [], "Hi.")]), checked(MAYOR, "", [])))
     page.click(".claim")
+    assert shown(page, ".finding") == ["Not in the source: the claim as a whole"]
     assert "nothing in the source" in page.text_content("#status")
     assert page.is_visible("text=The text makes no claim.")
 
