@@ -1,7 +1,7 @@
 """What version 0.1.0 offered still works. Later versions may add names, flags and keys.
 
-That version wrote everything in `released/`: a list of its surface, a model trained on `gold.tsv`,
-and that model's results in each format. Never write them again.
+That version wrote everything in `released/`: a list of its surface, two models trained on
+`gold.tsv`, and their results. Never write them again.
 """
 
 import inspect
@@ -83,9 +83,14 @@ def test_old_results_open_whole(kind):
         assert list(record.target.tokens) == result["target_tokens"]
 
 
-def test_an_old_model_gives_its_old_results(run_beside_the_files):
-    out = run_beside_the_files("decode gold.tsv --model model --format jsonl").out
-    for line, old in zip(out.splitlines(), RESULTS, strict=True):
+@pytest.mark.parametrize(
+    ("model", "results"), [("model", "result.jsonl"), ("scorer-model", "scorer-result.jsonl")]
+)
+def test_an_old_model_gives_its_old_results(run_beside_the_files, model, results):
+    """The second has a scorer of its own: a tiny network that reads every input of that version."""
+    out = run_beside_the_files(f"decode gold.tsv --model {model} --format jsonl").out
+    olds = map(json.loads, (FOLDER / results).read_text("utf-8").splitlines())
+    for line, old in zip(out.splitlines(), olds, strict=True):
         new = json.loads(line)
         assert new["links"] == old["links"]
         for new_edit, old_edit in zip(new["edits"], old["edits"], strict=True):

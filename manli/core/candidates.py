@@ -65,10 +65,6 @@ class Candidates:
         self.gapped = np.arange(self._first_gapped, len(self))
         """The matches with a gap on either side."""
 
-    @property
-    def gaps(self) -> int:
-        return self.indels
-
     @staticmethod
     def of(pair: Pair, matches: Sequence[PhrasePair]) -> "Candidates":
         """The indels and these matches, without a grid."""
