@@ -77,3 +77,19 @@ def test_a_subtree_spans_its_descendants(seed):
     text = random_text(np.random.default_rng(seed), 9)
     families = [[token, *text.descendants(token)] for token in range(len(text))]
     assert text.subtrees == tuple((min(family), max(family) + 1) for family in families)
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "is_one_edit"),
+    [
+        ("1999-07-04", "July 4, 1999", True),
+        ("the 4th of July 1999", "04/07/1999", True),
+        ("1999-04-07", "July 4, 1999", False),
+        ("1999-13-45", "July 4, 1999", False),
+    ],
+)
+def test_a_date_matches_itself_in_another_spelling(classic, source, target, is_one_edit):
+    found = classic.align(f"It opened on {source}.", f"It opened on {target}.")
+    phrases = [(e.source_chars, e.target_chars) for e in found.edits if e.type == "SUB"]
+    start = 17 if source.startswith("the") else 13
+    assert (((start, 13 + len(source)), (13, 13 + len(target))) in phrases) == is_one_edit

@@ -5,10 +5,12 @@ recurs it cannot tell the copies apart, and where one text goes on it pulls the 
 to the end. This stage settles such matches, which it calls anchors. It then shifts the scores so
 that each anchor gains and each match that competes with one loses. Demands and constraints can
 still overrule an anchor, and an alignment that had all the anchors anyway keeps its scores.
+
+One date in two spellings is an anchor too, since the calendar leaves a model nothing to judge.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, product
 
@@ -21,12 +23,14 @@ from manli.core.weights import Weights
 from manli.decoders.problem import Problem
 from manli.features.anchors import last_word_links, run_links, whole_text_links
 from manli.features.corrections import CorrectedLinks
+from manli.features.dates import equal_dates
 from manli.features.sentence_pairs import sentence_pairs, sentence_spans
 from manli.features.words import pair_words
 from manli.pipeline.stages import Description, weigh
 from manli.text import Span, tokens_in
 
-REASON = "order: repeated text stays in order"
+_ORDER_REASON = "order: repeated text stays in order"
+_DATE_REASON = "date: the same day in another spelling"
 
 _EQUAL_TEXT_CONFIDENCE = 0.97
 _LEAST_GAIN = 1.0
@@ -41,9 +45,13 @@ class Ordering:
     """The least confidence of each anchor, by candidate."""
     shifts: np.ndarray | None = None
     """What was added to each candidate's score."""
+    dates: Collection[int] = ()
 
-    def shift_of(self, candidate: int) -> float:
-        return 0.0 if self.shifts is None else float(self.shifts[candidate])
+    def reasons(self, candidate: int) -> dict[str, float]:
+        if self.shifts is None or not self.shifts[candidate]:
+            return {}
+        name = _DATE_REASON if candidate in self.dates else _ORDER_REASON
+        return {name: float(self.shifts[candidate])}
 
 
 class _Anchors:
@@ -84,8 +92,11 @@ def keep_in_order(problem: Problem, align: AlignSentences) -> tuple[Problem, Ord
         return problem, Ordering()
     for link in (whole := whole_text_links(pair)):
         found.add_link(link, _EQUAL_TEXT_CONFIDENCE)
+    dates = [] if whole else list(equal_dates(pair))
     if not whole:
         _anchor_recurring_sentences(pair, align, found)
+        for match in dates:
+            found.add(match, _EQUAL_TEXT_CONFIDENCE)
         for link in run_links(pair):
             found.add_link(link, _EQUAL_TEXT_CONFIDENCE)
         for link in last_word_links(pair):
@@ -112,7 +123,8 @@ def keep_in_order(problem: Problem, align: AlignSentences) -> tuple[Problem, Ord
     shifts = np.where(rivals, -margin - gains[rivals].max(initial=0), 0)
     shifts[anchors] = np.where(gains[anchors] > 0, 0, _LEAST_GAIN - gains[anchors])
     confidences = dict(zip(numbers.tolist(), found.confidences.values(), strict=True))
-    return replace(problem, scores=problem.scores + shifts), Ordering(confidences, shifts)
+    ordering = Ordering(confidences, shifts, candidates.find_parts(dates).tolist())
+    return replace(problem, scores=problem.scores + shifts), ordering
 
 
 def _anchor_recurring_sentences(pair: Pair, align: AlignSentences, found: _Anchors) -> None:

@@ -13,7 +13,7 @@ from manli.decoders.exact import ExactDecoder
 from manli.decoders.problem import Decoding, Problem
 from manli.pipeline.assembly import Pipeline
 from manli.pipeline.confidence import are_equal, confidence_inputs, confidences
-from manli.pipeline.order import REASON, Ordering
+from manli.pipeline.order import Ordering
 from manli.pipeline.stages import Description, constrain
 from manli.text import tokens_in
 
@@ -78,9 +78,7 @@ def find_reasons(pipeline: Pipeline, scored: Scored, chosen: np.ndarray) -> list
             totals += [
                 (block.names, block.share(own, linked)) for block in description.joint_blocks
             ]
-        parts = pipeline.weights.contributions(totals)
-        if shift := scored.ordering.shift_of(int(one[0])):
-            parts[REASON] = shift
+        parts = pipeline.weights.contributions(totals) | scored.ordering.reasons(int(one[0]))
         found.append(tuple(sorted(parts.items(), key=lambda part: -abs(part[1]))))
     return found
 
