@@ -1,7 +1,8 @@
 """Matching sentences, in documents put together from paraphrase pairs.
 
 Each document has 60 pairs in the file's order. A tenth of the sentences is dropped on each side,
-and a run of five is moved. The sentences are joined by spaces, so they must be found as well.
+and a run of five is moved. Every method is given the sentences. In a last row they run on, joined
+by spaces, so manli must also find their ends, though some have no full stop.
 """
 
 import random
@@ -85,9 +86,9 @@ def by_nearest(old: list[str], new: list[str]) -> Pairs:
     return set(found.items())
 
 
-def by_manli(aligner: Aligner, old: list[str], new: list[str]) -> Pairs:
+def by_manli(aligner: Aligner, separator: str, old: list[str], new: list[str]) -> Pairs:
     """The stages of manli.diff, but for the judging of meaning."""
-    texts = " ".join(old), " ".join(new)
+    texts = separator.join(old), separator.join(new)
     spans = list(map(sentence_spans, texts))
     sentences = [[text[a:b] for a, b in each] for text, each in zip(texts, spans, strict=True)]
     ranges = [
@@ -102,13 +103,13 @@ def by_manli(aligner: Aligner, old: list[str], new: list[str]) -> Pairs:
         pair
         for (first, second), alignment in zip(ranges, aligned(aligner, quoted), strict=True)
         if are_related(alignment)
-        for pair in product(inside(old, first), inside(new, second))
+        for pair in product(inside(old, separator, first), inside(new, separator, second))
     }
 
 
-def inside(sentences: list[str], chars: Span) -> list[int]:
+def inside(sentences: list[str], separator: str, chars: Span) -> list[int]:
     """The sentences that have most of their characters in the range."""
-    starts = accumulate((len(sentence) + 1 for sentence in sentences), initial=0)
+    starts = accumulate((len(sentence + separator) for sentence in sentences), initial=0)
     return [
         k
         for k, (start, end) in enumerate(pairwise(starts))
@@ -119,13 +120,14 @@ def inside(sentences: list[str], chars: Span) -> list[int]:
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--part", choices=FILES, default="test")
-    parser.add_argument("--documents", type=int, default=8, help="the most from one file")
-    args = parser.parse_args()
+    parser.add_argument("--documents", type=int, default=5, help="the most from one file")
+    args, aligner = parser.parse_args(), Aligner.load()
     methods: dict[str, Method] = {
         "by position": by_position,
         "difflib on words": by_difflib,
         "most alike first": by_nearest,
-        "manli": partial(by_manli, Aligner.load()),
+        "manli": partial(by_manli, aligner, "\n\n"),
+        "manli, running text": partial(by_manli, aligner, " "),
     }
     rows = []
     for name in FILES[args.part]:

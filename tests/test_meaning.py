@@ -132,7 +132,7 @@ def test_without_the_network_a_doubtful_block_is_changed(precise, monkeypatch, c
     def offline():
         raise ResourceError("cannot fetch the encoder")
 
-    monkeypatch.setattr("manli.neural.entailment.EntailmentNetwork.load", offline)
+    monkeypatch.setattr(meaning, "shipped_network", offline)
     monkeypatch.setattr(meaning, "_network", meaning._network.__wrapped__)
     assert judged("We met [in order |]to talk.", precise).reasons == ("content",)
     assert "by rules alone" in caplog.text and "cannot fetch the encoder" in caplog.text

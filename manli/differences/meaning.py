@@ -13,6 +13,7 @@ from manli.derived.changes import Change
 from manli.differences.facts import changed_fact_kinds
 from manli.differences.wording import is_explained
 from manli.errors import ResourceError
+from manli.rte.checker import shipped_network
 from manli.rte.correspondence import Correspondence
 
 if TYPE_CHECKING:
@@ -46,10 +47,8 @@ def meaning_changes(
 
 @cache
 def _network() -> "EntailmentNetwork | None":
-    from manli.neural.entailment import EntailmentNetwork
-
     try:
-        return EntailmentNetwork.load()
+        return shipped_network()
     except ResourceError as error:
         logger.warning("judging by rules alone, which call more rewordings changed: %s", error)
         return None
