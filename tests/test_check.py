@@ -82,6 +82,11 @@ def test_a_changed_fact_is_flagged_on_its_words_and_another_form_passes(case, ch
         assert evidence.verdict == "entailment"
 
 
+@pytest.mark.parametrize("case", [case for case in CASES if not case["at_fault"]][-4:])
+def test_the_rules_see_no_conflict_in_a_list_or_a_mutual_relation(case, rules):
+    assert not rules.check(case["premise"], case["hypothesis"]).conflicts
+
+
 WORDS = "Ann Bob not may all 40 $3M 2031-01-02 bit the if non- didnt ** [1] 1. # . , : Sure! é 😀"
 PIECES = st.sampled_from([*WORDS.split(), "\n", "\n\n- ", "\u200b"])
 TEXTS = st.lists(PIECES, max_size=14).map(" ".join)

@@ -24,6 +24,7 @@ def sentences(text, **options):
         "It ended in 2012.¦ 15 people stayed.",
         "It rained.[1]¦ It snowed. [2, 3]¦ **It froze.**¦ It thawed.",
         "1. Boil the water.¦ 2. Add the rice.",
+        "1. Boil the water¦ 2. Add the rice¦ 3. Wait",
         "Do this:¦ 1. Boil it.¦ 2. Stir it.",
         "# Title¦\nSome words¦\n\n- one item¦\n- another\n  that wraps¦\n\n| a | b |¦\n| c | d |",
         "Shopping¦\nWe bought pears, plums and a great many other things at the market.",

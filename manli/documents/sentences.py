@@ -111,12 +111,22 @@ def _runs_on(above: str, below: str, width: int) -> bool:
 
 
 def _sentence_ends(text: str, start: int, end: int) -> Iterator[int]:
-    words_start = after_marker(text, (start, end))
+    cut, words_start = start, after_marker(text, (start, end))
     for stop in _STOP.finditer(text, start, end):
         if stop.start() >= words_start and (not stop["stop"] or _ends_sentence(text, stop)):
-            cut = _cut_at(text, stop, words_start)
+            item = _next_item(text, text[cut:words_start], stop)
+            cut = _cut_at(text, stop, words_start) if item is None else item
             yield cut
             words_start = after_marker(text, _stripped(text, cut, end))
+
+
+def _next_item(text: str, marker: str, stop: re.Match[str]) -> int | None:
+    """Where "2." starts, if it follows an item "1." that has no full stop of its own."""
+    number = re.fullmatch(r"\s*(\d\d?)\.\s+", marker)
+    following = number and f" {int(number[1]) + 1}"
+    if following and stop["stop"] == "." and text.endswith(following, 0, stop.start()):
+        return stop.start() - len(following) if text[stop.end()].isupper() else None
+    return None
 
 
 def _cut_at(text: str, stop: re.Match[str], sentence_start: int) -> int:

@@ -24,6 +24,7 @@ from manli.rte.support import displaced_names, supporting_tokens
 from manli.text import ROOT, Text
 
 _CLAIMS_AT_ONCE = 16
+_SHORT_NOT = re.compile(r"(?<=\bcan)(?:not|'t)\b|n't\b")
 _WORD_OR_SIGN = re.compile(r"\d+(?:[.,]\d+)*|\w+|[^\w\s.,;:!\"'()]")
 
 
@@ -93,7 +94,7 @@ def _lookups(source: Source, text: str) -> Iterator[_Lookup]:
 
 
 def _wording(sentence: Excerpt) -> list[str]:
-    return _WORD_OR_SIGN.findall(sentence.string.lower())
+    return _WORD_OR_SIGN.findall(_SHORT_NOT.sub(" not", sentence.string.lower()))
 
 
 def _aligned(

@@ -20,6 +20,7 @@ _TYPOGRAPHY = [
         (r"\ ?(?:【[^【】]{1,40}】|\[citation\ needed\])", ""),
         (r"\ ?\(\ ?(?:see\ |from\ |as\ \w+\ in\ )?" + _SOURCE + r":?\ ?" + _NUMBERS + r"\)", ""),
         (r"\ ?\((?-i:[A-Z])[\w-]+\ (?:et\ al\.,?|(?:&|and)\ [\w-]+,)\ \d{4}[a-z]?\)", ""),
+        (r"\ \((?:[1-9]|(?-i:[A-Z])[a-z]+,\ \d{4}[a-z]?)\)(?=\.?$)", ""),
         (r"!?\[(?=[^\[\]]{1,200}\]\([^()\ ]{1,300}\))|\]\([^()\ ]{1,300}\)", ""),
         (r"``\ ?|\ ?''|[“”]", '"'),
         (r"[’‘´ʼ′]|(?<=\w)`(?=(?:t|s|ll|re|ve|d|m)\b)", "'"),
@@ -35,7 +36,7 @@ _TYPOGRAPHY = [
         (r"^\ +|\ +$", ""),
     )
 ]
-_UNMARKED_NEGATION = re.compile(rf"\b(?:{_AUXILIARIES}|ca|wo)n(t)\b(?<!his wont)(?<!is wont)", re.I)
+_CONTRACTION = re.compile(rf"\b((?:{_AUXILIARIES}|ca|(?<!is )wo)n)[' ]?t\b", re.IGNORECASE)
 
 _THE_SOURCE = (
     r"(?:(?:the|these|this)\ )?(?:information\ (?:\w+\ )?in\ (?:the\ )?)?"
@@ -55,6 +56,8 @@ _FRAMING = [
         rf"^(?:here(?:'s|\ is|\ are)|below\ (?:is|are)|the\ following\ is)\ [^:]{{0,60}}?"
         rf"\b{_THE_ANSWER}\b[^:]{{0,120}}(?::\ ?|$)",
         r"^here(?:'s|\ is|\ are)\ [^:]*:(?:\ |$)",
+        r"^(?:[\w'-]+\ ){0,6}(?:summary(?=:|\ of\ )|summari[sz]e[ds]?"
+        r"|(?:key|main)\ (?:points|facts))(?:\ [\w'-]+){0,8}:(?:\ |$)",
         r"^(?:(?:in\ (?:summary|short|brief|conclusion)|to\ (?:summari[sz]e|sum\ up)|overall"
         r"|additionally|furthermore|moreover|however|therefore)[,:]\ ?)",
         r"^(?:(?:short\ |brief\ |final\ )?(?:summary|answer)|tl;?dr|note|step\ \d+)\ ?:\ ?",
@@ -78,8 +81,8 @@ def clean_sentence(text: str, span: Span) -> Excerpt:
     words = list(_WORD.finditer(sentence.string))
     if sentence.string.isupper() and sum(word[0].isalpha() for word in words) > 2:
         sentence = sentence.replace((word.span(), word[0].lower()) for word in words)
-    negations = _UNMARKED_NEGATION.finditer(sentence.string)
-    return sentence.replace((match.span(1), "'t") for match in negations)
+    negations = _CONTRACTION.finditer(sentence.string)
+    return sentence.replace((each.span(), f"{each[1].lower()}'t") for each in negations)
 
 
 def clean_claim(text: str, span: Span) -> Excerpt | None:

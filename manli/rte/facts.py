@@ -4,9 +4,11 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from manli.alignment import Alignment
+from manli.documents.sentences import word_set
 from manli.rte import conflicts, qualifiers, substitutions
 from manli.rte.conflicts import Clash
 from manli.rte.correspondence import Correspondence
+from manli.rte.slots import is_listed_with
 
 # The more exact a rule, the earlier it comes, since a word is blamed only once.
 _RULES = (
@@ -22,6 +24,10 @@ _RULES = (
 )
 OVERSTATEMENTS = frozenset({"modal", "hedge", "exception", "quantifier", "conjunction"})
 """The kinds of conflict in which the hypothesis goes beyond the premise without denying it."""
+_MUTUAL = conflicts.SYMMETRIC | word_set(
+    "with near beside neighbour neighbor sister brother sibling cousin twin spouse partner friend "
+    "colleague rival similar married related"
+)
 _FIGURES = ("number", "unit", "date")
 _FROM_THE_PARSE = ("name", "negation", "antonym")
 
@@ -29,7 +35,25 @@ _FROM_THE_PARSE = ("name", "negation", "antonym")
 def changed_facts(alignment: Alignment | Correspondence) -> list[Clash]:
     """Where the target states something other than the source does, in the target's order."""
     pair = Correspondence(alignment) if isinstance(alignment, Alignment) else alignment
-    return conflicts.find_clashes(pair, _RULES)
+    clashes = conflicts.find_clashes(pair, _RULES)
+    return [clash for clash in clashes if not _is_rewording(pair, clash, clashes)]
+
+
+def _is_rewording(pair: Correspondence, clash: Clash, clashes: Sequence[Clash]) -> bool:
+    """Whether words changed places in a list, or round a word that allows it."""
+    premise = pair.premise
+    roles = sorted(each.hypothesis for each in clashes if each.kind == "role")
+    opposites = [each.hypothesis for each in clashes if each.kind == "antonym"]
+    if len(roles) == 2 and any(roles[0] < span < roles[1] for span in opposites):
+        # "A is taller than B" and "B is shorter than A".
+        return clash.kind in ("role", "antonym")
+    if clash.kind not in ("role", "name"):
+        return False
+    own = [(i, i + 1) for i in pair.tables["same_lemma"][:, clash.hypothesis[1] - 1].nonzero()[0]]
+    names = [(i, i + 1) for i in premise.names]
+    between = (premise.lemmas[min(clash.premise[1], b) : max(clash.premise[0], a)] for a, b in own)
+    is_mutual = any(len(words) <= 5 and _MUTUAL.intersection(words) for words in between)
+    return is_mutual or is_listed_with(premise, clash.premise, own, names)
 
 
 def is_reliable(pair: Correspondence, clash: Clash, clashes: Sequence[Clash]) -> bool:
@@ -48,10 +72,10 @@ def is_reliable(pair: Correspondence, clash: Clash, clashes: Sequence[Clash]) ->
     if clash.kind in _FIGURES:
         return found >= 0.8
     kept = _share(any(pair.alike(i, j) for j in hypothesis.content) for i in set(stated) - replaced)
-    phrases = set(pairwise(premise.forms[start:end]))
+    phrases = set(pairwise(premise.lemmas[start:end]))
     copied = _share(
         phrase in phrases
-        for j, phrase in enumerate(pairwise(hypothesis.forms))
+        for j, phrase in enumerate(pairwise(hypothesis.lemmas))
         if blamed.isdisjoint((j, j + 1)) and phrase[1] != "."
     )
     if clash.kind in _FROM_THE_PARSE:

@@ -21,7 +21,7 @@ _DAY, _YEAR = r"[0-3]?\d(?:st|nd|rd|th)?\b(?![.,:]\d)", r"(?:1[4-9]|20)\d\d\b"
 _DATE = "|".join([
     rf"{_YEAR}[-/.]\d\d?[-/.]\d\d?\b", rf"\d\d?[-/.]\d\d?[-/.]{_YEAR}", r"\d\d?/\d\d?/\d\d\b",
     rf"{_MONTH}\.? (?:the )?{_DAY}(?:,? {_YEAR})?", rf"{_MONTH}\.?,? (?:of )?{_YEAR}",
-    rf"{_DAY}[ -](?:of )?{_MONTH}(?! (?:be|have|not)\b)(?:\.?[, -] ?{_YEAR})?",
+    rf"(?:the (?=\w+ of ))?{_DAY}[ -](?:of )?{_MONTH}(?! (?:be|have|not)\b)(?:\.?[, -] ?{_YEAR})?",
 ])  # fmt: skip
 _TIME = r"\d\d?(?:[:.]\d\d)? ?[ap](?:m\b|\.m\b)|[0-2]?\d:[0-5]\d\b(?!:)|noon\b|midday\b|midnight\b"
 _CARDINAL = (
@@ -42,6 +42,7 @@ _FIGURE = re.compile(
     rf"|(?P<share>(?:(?:a|one|two|three)[ -](?:{'|'.join(_PARTS)})s?|half)(?= of\b| the\b))"
     rf"|(?P<words>(?:{_CARDINAL}|(?:half )?a {_SCALE})"
     rf"(?:[ -](?:{_SCALE}|(?:and )?{_CARDINAL})){{0,12}})"
+    rf"|(?P<few>once\b|twice\b|(?:half )?an?(?= (?:minute|hour|day|week|month|year|decade)\b))"
     rf"|(?P<place>{_ORDINAL})\b)"
     rf"(?:[ -]?(?P<unit>{UNIT_PATTERN})(?![\w$£€]))?))",
     re.IGNORECASE,
@@ -164,7 +165,7 @@ def _figure(match: re.Match[str]) -> Figure:
     if written := match["date"] or match["time"]:
         return Figure(match.span(), match.start(), _moments(written.lower(), bool(match["time"])))
     bound = _BOUNDS.get((match["bound"] or "").lower(), "")
-    vague = match["amount"].lower() in _VAGUE
+    vague = match["amount"].lower() in _VAGUE or bool(match["few"])
     return Figure(match.span("amount"), match.start(), tuple(_amounts(match)), bound, vague)
 
 
@@ -184,6 +185,8 @@ def _amounts(match: re.Match[str]) -> Iterator[Amount | Moment]:
             yield Amount(number, step, "m")
     elif match["over"]:
         yield Amount(int(match["over"]) / int(match["under"]), 0, units[0])
+    elif few := (match["few"] or "").lower():
+        yield Amount(2 if few == "twice" else 0.5 if few.startswith("half") else 1, 0, units[0])
     elif match["place"]:
         yield Amount(number_value(match["place"].casefold()) or 0, 0, "ordinal")
     elif match["share"]:
@@ -212,7 +215,7 @@ def _spelled(phrase: str) -> float:
 def _moments(written: str, is_time: bool) -> tuple[Moment, ...]:
     from dateutil.parser import parse
 
-    written = _NAMED_TIMES.get(written, written.replace(" the ", " "))
+    written = _NAMED_TIMES.get(written, written.replace("the ", ""))
     if is_time:
         written = re.sub(r"(?<=\d)\.", ":", written)
     either_order = bool(re.fullmatch(r"\d\d?[-/.]\d\d?[-/.]\d+", written))

@@ -47,8 +47,12 @@ _ATTRIBUTIONS = word_set(
 _EXCEPTION = re.compile(
     r"(?<!\S)(?:except(?:ing)?|unless|excluding|barring|other than|apart from|aside from|save for"
     r"|with the exception|but not|not including|provided(?: that| (?=the|it|they|you|he|she))"
-    r"|(?:as|so) long as|on condition|subject to|(?<!even )(?<!as )if|only (?:when|after|where))\b"
+    r"|(?:as|so) long as|on condition|subject to|(?<!even )(?<!as )if"
+    r"|only (?:when|after|where|with))\b"
+    r"|(?<=, )save\b(?= (?:the|those|that))|(?<=\S )but\b(?= (?:\S+ ){1,3}\.)"
 )
+_CLAUSE_MARKERS = ("if", "unless", "provided", "provided that", "as long as", "so long as")
+_UNIVERSALS = word_set("all every each any everyone everybody everything anyone anything")
 _LIMITING = word_set("but when where once some most many certain generally usually without only")
 
 
@@ -74,7 +78,9 @@ def _forces(statement: Statement) -> dict[int, tuple[str, Span]]:
             force = _MODALS.get(form) or _MODALS.get(statement.lemmas[k])
         else:
             force = _BEFORE_TO.get(form) if forms[k + 1 : k + 2] == ["to"] else None
-        after = range(k + 1, min(k + 6, len(forms)))
+        aside = forms[k + 2 : k + 14] if forms[k + 1 : k + 2] == [","] else []
+        start = k + 3 + aside.index(",") if "," in aside else k + 1
+        after = range(start, min(start + 5, len(forms)))
         word = next((w for w in after if w in statement.content and text.classes[w] != "ADV"), None)
         if force is None or word is None:
             continue
@@ -115,8 +121,21 @@ def _hedged_by(statement: Statement, hedge: int) -> list[int]:
         found += statement.dependents(hedge, "ccomp", "xcomp", "acl")
         for preposition in statement.dependents(hedge, "prep"):
             found += statement.dependents(preposition, "pcomp")
+        if not found and statement.text.tags[hedge] in ("VBP", "VBZ", "VBD"):
+            found += _next_finite_verb(statement, hedge)
         found += [k for verb in found for k in statement.dependents(verb, "acomp", "attr")]
     return found
+
+
+def _next_finite_verb(statement: Statement, token: int) -> list[int]:
+    """For a clause without "that", which the parser often hangs the wrong way round."""
+    text = statement.text
+    for k in range(token + 1, min(token + 6, len(text))):
+        if text.classes[k] in ("PUNCT", "CCONJ", "ADP", "SCONJ"):
+            break
+        if text.tags[k] in ("VBD", "VBZ", "VBP"):
+            return [k]
+    return []
 
 
 def dropped_exceptions(pair: Correspondence) -> Iterator[Clash]:
@@ -130,10 +149,22 @@ def dropped_exceptions(pair: Correspondence) -> Iterator[Clash]:
         start, end = premise.sentence_around(first)
         last = next((k for k in range(first + 1, end) if premise.forms[k] in ",;.()"), end)
         excepted = [i for i in premise.content if first < i < last]
+        if marker[0] == "but" and not _excepts(premise, start, first, last):
+            continue
+        if marker[0] not in _CLAUSE_MARKERS:
+            # In "all staff other than interns get a bonus", the rule goes on after the exception.
+            last = next((i for i in excepted if i in pair.used), last)
+            excepted = [i for i in excepted if i < last]
         if not excepted or sum(i in pair.used for i in excepted) > len(excepted) / 2:
             continue
         before = [i for i in premise.content if start <= i < first][-2:]
-        limited = before or [i for i in premise.content if last < i < end][:2]
+        limited = before or [i for i in premise.content if last <= i < end][:2]
         places = [j for j in hypothesis.content if set(pair.partners[j]) & set(limited) & pair.used]
         if places:
             yield Clash("exception", (first, last), (places[0], places[-1] + 1))
+
+
+def _excepts(statement: Statement, start: int, but: int, end: int) -> bool:
+    """Whether a "but" is that of "every part but the battery"."""
+    has_verb = not {"VERB", "AUX"}.isdisjoint(statement.text.classes[but:end])
+    return not has_verb and not _UNIVERSALS.isdisjoint(statement.forms[start:but])

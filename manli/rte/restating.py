@@ -26,13 +26,19 @@ def _figures(claim: str, premise: str) -> Iterator[tuple[Span, str]]:
     for figure in claimed:
         agreeing = [fact for fact in facts if figure.follows_from(fact)]
         written = claim[slice(*figure.span)].lower()
-        if figure.vague or any(written in premise[slice(*f.span)].lower() for f in agreeing):
+        if _counts_nothing(figure) or any(
+            written in premise[slice(*f.span)].lower() for f in agreeing
+        ):
             continue
-        gaps = {fact: _gap(figure, fact) for fact in agreeing if not fact.vague}
+        gaps = {fact: _gap(figure, fact) for fact in agreeing if not _counts_nothing(fact)}
         if gaps and gaps[fact := min(gaps, key=gaps.__getitem__)] <= _FARTHEST_BOUND:
             # A bound goes with its number: "over 400" becomes "412", not "over 412".
             mine, theirs = (each.start if figure.bound else each.span[0] for each in (figure, fact))
             yield (mine, figure.span[1]), premise[theirs : fact.span[1]]
+
+
+def _counts_nothing(figure: Figure) -> bool:
+    return figure.vague and getattr(figure.meanings[0], "unit", "") in ("", "ordinal")
 
 
 def _gap(claim: Figure, fact: Figure) -> float:

@@ -9,24 +9,29 @@ from manli.documents.sentences import word_set
 from manli.rte.conflicts import SYMMETRIC, Clash
 from manli.rte.correspondence import Correspondence
 from manli.rte.figures import Amount, Figure, find_figures
-from manli.rte.slots import BOTH_SIDES, slot_fit
+from manli.rte.slots import BOTH_SIDES, is_listed_with, slot_fit
 from manli.rte.statement import Statement
 from manli.text import Span, Text
 
 # A kind of conflict, and sets of alternatives. Words joined by a slash mean the same.
 _ALTERNATIVES = {
     "quantifier": (
-        "few some/several/certain many/numerous most/majority all/every/each",
+        "few some/several/certain many/numerous half most/majority all/every/each/both",
+        "someone/somebody everyone/everybody",
         "rarely/seldom sometimes/occasionally often/frequently usually/generally/typically always",
         "barely partly/partially/somewhat largely mostly/mainly fully/completely/entirely/wholly",
     ),
     "order": ("before/prior after/following", "earlier later"),
     "antonym": (
         "above/over below/under", "more less/fewer", "inside/within outside", "for against",
-        "to/into from", "maximum minimum", "including excluding",
+        "to/into from", "maximum minimum", "including excluding/except",
     ),
     "conjunction": ("and or",),
-    "unit": ("hour/hourly day/daily week/weekly month/monthly year/yearly/annual/annually",),
+    "modal": ("optional/voluntary recommended/advised/encouraged required/mandatory/compulsory",),
+    "unit": (
+        "second minute hour/hourly day/daily week/weekly month/monthly year/yearly/annual/annually",
+        "business/working calendar", "kg/kilogram lb/pound",
+    ),
     "date": (
         "monday tuesday wednesday thursday friday saturday sunday",
         "january/jan february/feb march april may june july august/aug september/sept october/oct "
@@ -77,6 +82,9 @@ def changed_figures(pair: Correspondence) -> Iterator[Clash]:
             yield from _changed_bounds(span, claim, facts, fits)
             continue
         rival = max(rivals, key=fits.__getitem__)
+        same = [place for place, fact in facts.items() if claim.follows_from(fact)]
+        if is_listed_with(pair.premise, rival, same, facts):
+            continue
         # A figure that the premise has may still be about something else there.
         is_vague = claim.vague or facts[rival].vague
         if fits[rival] >= (BOTH_SIDES if agreeing or is_vague else 1) and (
@@ -136,9 +144,12 @@ def changed_alternatives(pair: Correspondence) -> Iterator[Clash]:
         if not fits:
             continue
         i = max(fits, key=lambda i: (int(fits[i]), stated[i][2] == rank, fits[i]))
-        needed = 1 if kind in ("quantifier", "date") else BOTH_SIDES
+        needed = 1 if kind in ("quantifier", "date", "modal") else BOTH_SIDES
         is_weaker = kind == "quantifier" and 0 < rank < stated[i][2]
         if stated[i][2] == rank or fits[i] < needed or is_weaker:
+            continue
+        same = [(k, k + 1) for k in fits if stated[k][2] == rank]
+        if is_listed_with(pair.premise, (i, i + 1), same, [(k, k + 1) for k in fits]):
             continue
         if kind != "conjunction" or _conjunction_matters(pair, i):
             yield Clash(kind, (i, i + 1), (j, j + 1))
