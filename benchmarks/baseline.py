@@ -1,4 +1,4 @@
-"""SimAlign, the aligner that we compare with: bert-base-uncased, word level, argmax."""
+"""SimAlign, an unsupervised aligner that we compare with: bert-base-uncased, word level, argmax."""
 
 from collections.abc import Sequence
 

@@ -84,6 +84,7 @@ def test_a_malformed_address_is_refused(address):
 
 def test_no_worker_and_then_a_lost_scheduler_are_errors(tmp_path, monkeypatch):
     monkeypatch.setattr("manli.parallel.cluster.WORKER_SECONDS", 0)
+    monkeypatch.setattr("manli.parallel.cluster.CONNECT_SECONDS", 60)  # It is still starting.
     with Cluster(tmp_path) as cluster:
         with pytest.raises(ResourceError, match="has had no worker"):
             list(ordered_map(shift, Stamped(0), [1], scheduler=cluster.address))

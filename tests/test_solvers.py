@@ -2,6 +2,8 @@
 
 import os
 import signal
+import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -118,3 +120,34 @@ def test_a_command_that_is_stopped_in_the_solver_keeps_every_pair_before(
     assert (status, returned) == (128 + number, [])
     assert "5 rows finished" in err
     assert len((tmp_path / "out.partial.jsonl").read_text().splitlines()) == 5
+
+
+ENDLESS_PLUGIN = """
+import hashlib
+
+class Solver:
+    def solve(self, program, seconds):
+        print("solving", flush=True)
+        hashlib.pbkdf2_hmac("sha512", b"", b"", 2_000_000_000)  # Compiled, and deaf to signals.
+"""
+
+
+@posix
+def test_a_command_ends_though_a_plugins_solver_does_not(tmp_path):
+    (tmp_path / "endless.py").write_text(ENDLESS_PLUGIN)
+    (about := tmp_path / "endless-1.dist-info").mkdir()
+    (about / "METADATA").write_text("Name: endless\nVersion: 1\n")
+    (about / "entry_points.txt").write_text("[manli.solvers]\nendless = endless:Solver\n")
+    options = ["decode", "--model", "classic", "--solver", "endless", "--pair", "dog", "hound"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(
+        [sys.executable, "-m", "manli", *options], cwd=tmp_path, **pipes
+    ) as command:
+        try:
+            assert command.stdout.readline() == "solving\n"
+            time.sleep(0.2)
+            command.terminate()
+            assert command.communicate(timeout=60) == ("", "manli-decode: interrupted\n")
+        finally:
+            command.kill()
+    assert command.returncode == 128 + signal.SIGTERM

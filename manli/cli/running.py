@@ -57,7 +57,7 @@ def run_command(name: str, arguments: Sequence[str] | None = None) -> int:
     try:
         with _terminable():
             module = import_module(f"manli.cli.{COMMANDS[name][0]}")
-            parser = _Parser(program, module.__doc__)
+            parser = _CommandLine(program, module.__doc__)
             module.add_arguments(parser)
             args = parser.parse(sys.argv[1:] if arguments is None else arguments)
             with console.messages(program, quiet=args.quiet):
@@ -119,7 +119,7 @@ def _terminable() -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
 
 
-class _Parser(argparse.ArgumentParser):
+class _CommandLine(argparse.ArgumentParser):
     def __init__(self, program: str, description: str | None) -> None:
         super().__init__(
             program,

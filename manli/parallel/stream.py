@@ -11,8 +11,8 @@ from manli.parallel.cores import count_jobs
 from manli.parallel.workers import Workers
 
 Item = TypeVar("Item")
-Result = TypeVar("Result")
-BatchFunction = Callable[[Any, list[Item]], Iterable[Result]]
+Output = TypeVar("Output")
+BatchFunction = Callable[[Any, list[Item]], Iterable[Output]]
 
 ITEMS_PER_WORKER = 128
 """With fewer, a worker takes longer to start than it saves."""
@@ -21,7 +21,7 @@ PATIENCE_SECONDS = 6.0
 
 
 def ordered_map(
-    function: BatchFunction[Item, Result],
+    function: BatchFunction[Item, Output],
     context: object,
     items: Iterable[Item],
     *,
@@ -30,7 +30,7 @@ def ordered_map(
     batch_size: int = 32,
     items_per_worker: int = ITEMS_PER_WORKER,
     loaded: bool = False,
-) -> Generator[Result, None, None]:
+) -> Generator[Output, None, None]:
     """Yield the results of ``function(context, batch)`` one by one, lazily and in order.
 
     If `items` raises, the results of the items before it come first. Workers end when the
@@ -72,7 +72,7 @@ class _Supply(Generic[Item]):
 
 
 def _results(
-    function: BatchFunction[Item, Result],
+    function: BatchFunction[Item, Output],
     context: object,
     supply: _Supply[Item],
     jobs: int,
@@ -80,7 +80,7 @@ def _results(
     size: int,
     per_worker: int,
     loaded: bool,
-) -> Generator[Result, None, None]:
+) -> Generator[Output, None, None]:
     if scheduler is None and jobs > 1:
         enough = jobs * per_worker
         if (worthwhile := supply.count(enough) // per_worker) > 1:
@@ -100,18 +100,18 @@ def _results(
 
 
 def _listed(
-    function: BatchFunction[Item, Result], context: object, batch: list[Item]
-) -> list[Result]:
+    function: BatchFunction[Item, Output], context: object, batch: list[Item]
+) -> list[Output]:
     return list(function(context, batch))
 
 
 def _while_quick(
-    function: BatchFunction[Item, Result],
+    function: BatchFunction[Item, Output],
     context: object,
     supply: _Supply[Item],
     size: int,
     most_items: int,
-) -> Iterator[Result]:
+) -> Iterator[Output]:
     """Work through a short input in this process, until it proves to be slow."""
     done, seconds = 0, 0.0
     for number, batch in enumerate(supply.batches(size, first=1)):

@@ -9,7 +9,7 @@ from manli.errors import ResourceError
 from manli.parallel.cores import count_jobs
 
 Task = TypeVar("Task")
-Result = TypeVar("Result")
+Output = TypeVar("Output")
 
 # Enough that a worker rarely idles while the oldest task, on another worker, holds up the rest.
 _TASKS_PER_WORKER = 4
@@ -55,21 +55,21 @@ class Workers:
         if pool is not None:
             pool.close()
 
-    def map(self, function: Callable[[Any, Task], Result], tasks: Iterable[Task]) -> list[Result]:
+    def map(self, function: Callable[[Any, Task], Output], tasks: Iterable[Task]) -> list[Output]:
         """The first call starts no more local workers than it has tasks."""
         tasks = list(tasks)
         jobs = min(self._jobs, len(tasks))
         return list(self._results(function, iter(tasks), jobs))
 
     def stream(
-        self, function: Callable[[Any, Task], Result], tasks: Iterable[Task]
-    ) -> Iterator[Result]:
+        self, function: Callable[[Any, Task], Output], tasks: Iterable[Task]
+    ) -> Iterator[Output]:
         """Like `map`, but only a few tasks are taken ahead of the result that is asked for."""
         return self._results(function, iter(tasks), self._jobs)
 
     def _results(
-        self, function: Callable[[Any, Task], Result], tasks: Iterator[Task], jobs: int
-    ) -> Iterator[Result]:
+        self, function: Callable[[Any, Task], Output], tasks: Iterator[Task], jobs: int
+    ) -> Iterator[Output]:
         if self._pool is None:
             self._pool = self._start(jobs)
         if self._pool is None:
@@ -92,8 +92,8 @@ class Workers:
 
 
 def _in_order(
-    pool: Pool, function: Callable[[Any, Task], Result], tasks: Iterator[Task]
-) -> Iterator[Result]:
+    pool: Pool, function: Callable[[Any, Task], Output], tasks: Iterator[Task]
+) -> Iterator[Output]:
     pending: deque[Any] = deque()
     failure = None
     while True:

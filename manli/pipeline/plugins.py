@@ -8,6 +8,7 @@ from manli._util.arguments import wrong_argument
 from manli.core.program import Solver
 from manli.core.resources import Resources
 from manli.errors import ModelError, ResourceError, unknown_name
+from manli.solvers.interrupting import Interruptible
 
 _OBJECT_PREFIX = "python:"
 """Marks, in a model, a plugin that was passed as an object and must be passed again."""
@@ -86,9 +87,10 @@ def build_solver(solver: str | Solver) -> Solver:
     name, _, option = solver.partition(":")
     found = _find("solver", name)
     try:
-        return found(option) if option else build("solver", found, Resources())
+        built = found(option) if option else build("solver", found, Resources())
     except TypeError:
         raise unknown_name("solver", solver, ["ortools", "pulp", "pulp:NAME"]) from None
+    return built if name in _BUILT_IN["solver"] else Interruptible(built)
 
 
 def _find(kind: str, name: str) -> Any:

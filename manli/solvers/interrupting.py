@@ -8,9 +8,10 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
-Result = TypeVar("Result")
+Output = TypeVar("Output")
 
 _THREAD_NAME = "manli-solver"
 _POLL_SECONDS = 0.05
@@ -18,11 +19,11 @@ _SECONDS_TO_STOP = 0.5
 """A solver that has not stopped by then is left to finish alone, or to end with the process."""
 
 
-def run_interruptibly(work: Callable[[], Result], stop: Callable[[], object] | None) -> Result:
+def run_interruptibly(work: Callable[[], Output], stop: Callable[[], object] | None) -> Output:
     """Return ``work()``. If a signal's handler raises meanwhile, `stop` asks the work to end."""
     if threading.current_thread() is not threading.main_thread():
         return work()
-    outcome: Future[Result] = Future()
+    outcome: Future[Output] = Future()
 
     def run() -> None:
         try:
@@ -43,6 +44,20 @@ def run_interruptibly(work: Callable[[], Result], stop: Callable[[], object] | N
             wait([outcome], _POLL_SECONDS)
         raise
     return outcome.result()
+
+
+class Interruptible:
+    """A plugin's solver, which we cannot ask to stop, but need not wait for."""
+
+    def __init__(self, solver: Any) -> None:
+        self._solver = solver
+
+    def __getattr__(self, name: str) -> Any:
+        """`solve`, and `relax` if the solver has it."""
+        if name not in ("solve", "relax"):
+            raise AttributeError(name)
+        method = getattr(self._solver, name)
+        return lambda *given: run_interruptibly(partial(method, *given), None)
 
 
 def is_solver_running() -> bool:

@@ -3,6 +3,7 @@
 import math
 import warnings
 from functools import cache, partial
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -34,8 +35,7 @@ def _helper() -> Any:
 def _pywraplp() -> Any:
     """The older interface, since only through it does SCIP stop when it is asked to."""
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        from ortools.linear_solver import pywraplp
-    return pywraplp
+        return import_module("ortools.linear_solver.pywraplp")
 
 
 class OrToolsSolver:

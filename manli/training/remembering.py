@@ -110,13 +110,13 @@ def _of_phrases(texts: tuple[Words, Words], aim: np.ndarray, i: int, j: int) -> 
 
     None for equal words and for function words, whose links only the context can decide.
     """
-    sides = (aim[:, j].nonzero()[0], aim[i].nonzero()[0]) if aim[i, j] else ([i], [j])
+    sides = [aim[:, j].nonzero()[0].tolist(), aim[i].nonzero()[0].tolist()]
+    if not aim[i, j]:
+        sides = [[i], [j]]
     wordings, contents = [], []
     for text, tokens in zip(texts, sides, strict=True):
-        start, end = int(tokens[0]), int(tokens[-1]) + 1
-        wordings.append(
-            Wording(tuple(text.lemmas[start:end]), tuple(int(k) - start for k in tokens))
-        )
+        start, end = tokens[0], tokens[-1] + 1
+        wordings.append(Wording(tuple(text.lemmas[start:end]), tuple(k - start for k in tokens)))
         contents.append({text.lemmas[k] for k in tokens if text.content[k]})
     return Correction(*wordings) if all(contents) and contents[0] != contents[1] else None
 
