@@ -67,7 +67,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     usual = [Path("/usr/share/common-licenses", name) for name in LICENCES]
     parser.add_argument("texts", nargs="*", type=Path, default=usual)
-    parser.add_argument("--seeds", type=int, nargs=2, default=(100, 110), metavar=("FROM", "TO"))
+    parser.add_argument("--seeds", type=int, nargs=2, default=(200, 210), metavar=("FROM", "TO"))
     parser.add_argument("--output", type=Path, default=Path(__file__).parent / "results")
     args, rows = parser.parse_args(), []
     for path in args.texts:

@@ -40,6 +40,7 @@ def quoted(result):
 
 def test_rewrapping_is_no_change_and_loads_no_model():
     text = (ROOT / "LICENSE").read_text() + "\nSteps\n- mix the well-known flour\n- bake it\n"
+    text += f"\n{'*' * 72}\n* *\n* No warranty is given. *\n* *\n{'*' * 72}\n"
     for width in (24, 37, 61, 500):
         result = manli.diff(text, rewrapped(text, width), aligner="no such model")
         assert result.blocks and not result.differs
