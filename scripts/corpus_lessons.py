@@ -36,7 +36,7 @@ def json_lines(path: Path) -> list[dict]:
     return [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line]
 
 
-def _unlabelled(source: Sequence, target: Sequence) -> np.ndarray:
+def no_labels(source: Sequence, target: Sequence) -> np.ndarray:
     return np.full((len(CONVENTIONS), len(source), len(target)), np.nan, dtype=np.float32)
 
 
@@ -56,7 +56,7 @@ class CorpusLessons:
         found = []
         for versions in zip(*self.corpora.msr_annotators, strict=True):
             source, target = versions[0].source, versions[0].target
-            links = _unlabelled(source, target)
+            links = no_labels(source, target)
             links[[SURE, LOOSE]] = sure, loose = _tables(versions)
             # Its possible links sprawl further than those that the broad models aim for.
             links[POSSIBLE] = np.where(
@@ -89,7 +89,7 @@ class CorpusLessons:
 
     @staticmethod
     def _linked(record: Record, conventions: tuple[int | None, int]) -> Lesson:
-        links = _unlabelled(record.source, record.target)
+        links = no_labels(record.source, record.target)
         for convention, table in zip(conventions, _tables([record]), strict=True):
             if convention is not None:
                 links[convention] = table
@@ -103,9 +103,7 @@ class CorpusLessons:
             name = f"ists/STSint.input.{genre}.wa"
             relations = chunk_relations(self.corpora.folder / name)
             found[genre] = [
-                Lesson(
-                    r.source, r.target, _unlabelled(r.source, r.target), relations=relations[r.id]
-                )
+                Lesson(r.source, r.target, no_labels(r.source, r.target), relations=relations[r.id])
                 for r in self.corpora.for_training(self.corpora.read(name))
                 if relations[r.id]
             ]
@@ -164,7 +162,7 @@ class CorpusLessons:
 
 
 def _made_lesson(made: MadePair, source: Text, target: Text) -> Lesson:
-    links = _unlabelled(source, target)
+    links = no_labels(source, target)
     links[:] = 0
     related = [(old, new, relation) for old, new, relation in made.changed if relation]
     for i, j in [*made.kept, *(link for old, new, _ in related for link in product(old, new))]:

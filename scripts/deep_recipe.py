@@ -84,14 +84,7 @@ class DeepRecipe:
         schedule: Schedule,
         checkpoint: Path,
     ) -> DeepNetwork:
-        plan = deal(
-            shares,
-            self.encoder,
-            1 if self.lessons.corpora.limit else epochs,
-            self.lessons.corpora.at_most(25),
-            schedule.seed,
-        )
-        _log.info("%d epochs of %d batches", epochs, len(plan[0]))
+        plan = deal(shares, self.encoder, epochs, schedule.seed, self.lessons.corpora.limit)
         for average, loss in train_network(
             network, plan, partial(deep_loss, encoder=self.encoder), schedule, checkpoint
         ):

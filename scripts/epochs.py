@@ -1,5 +1,6 @@
 """Lessons from several corpora, dealt into epochs and batches."""
 
+import logging
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +10,10 @@ from corpus_lessons import copied, joined, repeated
 from manli.neural.encoder import Encoder
 from manli.training.scorer.lessons import Lesson, batches
 from manli.training.scorer.loop import Batch
+
+
+_LONG_PAIRS = 25
+_log = logging.getLogger("manli")
 
 
 @dataclass(frozen=True)
@@ -22,9 +27,10 @@ class Share:
 
 
 def deal(
-    shares: Sequence[Share], encoder: Encoder, epochs: int, long_pairs: int, seed: int
+    shares: Sequence[Share], encoder: Encoder, epochs: int, seed: int, limit: int | None
 ) -> list[list[Batch]]:
-    """Each epoch also gets `long_pairs` of each kind: joined, repeated and copied."""
+    """Each epoch also gets some pairs joined, repeated and copied. A `limit` makes it a trial."""
+    epochs, long_pairs = (1, 1) if limit else (epochs, _LONG_PAIRS)
     rng = random.Random(seed)
     plan: list[list[Lesson]] = [[] for _ in range(epochs)]
     for share in shares:
@@ -42,4 +48,5 @@ def deal(
             epoch.append(joined(rng.sample(linked, rng.randint(2, 3)), rng))
             epoch.append(repeated(rng.choice([copied(rng.choice(short)), rng.choice(short)]), rng))
             epoch.append(copied(rng.choice(linked)))
+    _log.info("%d epochs of %d pairs", epochs, len(plan[0]))
     return [batches(epoch, encoder, rng) for epoch in plan]

@@ -9,9 +9,11 @@ from pathlib import Path
 import torch
 from corpus_lessons import LOOSE, STRICT, SURE, CorpusLessons
 from epochs import Share, deal
+from unlabelled_pairs import taught
 
 from manli.core.resources import Part
 from manli.neural.encoder import load_encoder
+from manli.neural.scorer import LinkScorer
 from manli.training.scorer.export import export, restore
 from manli.training.scorer.lessons import Lesson
 from manli.training.scorer.loop import Schedule, train_network
@@ -19,6 +21,7 @@ from manli.training.scorer.loss import small_loss
 from manli.training.scorer.network import SmallNetwork
 
 LAYERS = 4
+DISTILLING_EPOCHS = 4
 _HIDDEN_SHARE = 0.08
 _log = logging.getLogger("manli")
 
@@ -59,6 +62,24 @@ class ScorerRecipe:
         schedule = Schedule(1.2e-4, 1.5e-3, seed=1)
         return self._train(restore(first, self.encoder), shares, 6, schedule, checkpoint)
 
+    def distilled(self, start: Part, teacher: Part, checkpoint: Path) -> Part:
+        """Goes on from `start`, with the deep network's labels beside the gold."""
+        data, pools = self.lessons, taught(self.lessons.corpora, LinkScorer(teacher))
+        _log.info("labelled %s", {name: len(pool) for name, pool in pools.items()})
+        shares = [
+            Share(pools["revisions"], 0.6),
+            Share(pools["translations"], 1.0, capitalised=0.15),
+            Share(pools["inferences"], 0.5, 0.3),
+            Share(pools["rte"], 1.0, 0.1),
+            Share(_loosely(data.msr), 0.75, 0.15),
+            Share(data.edinburgh, 0.75),
+            Share(data.mtref + data.mtref_dev, 0.5, capitalised=0.15),
+            Share(data.wiki, 0.2, capitalised=0.5),
+            Share(data.everyday(2200 * DISTILLING_EPOCHS, seed=2), 1 / DISTILLING_EPOCHS),
+        ]
+        network, schedule = restore(start, self.encoder), Schedule(2e-4, 1.5e-3, seed=2)
+        return self._train(network, shares, DISTILLING_EPOCHS, schedule, checkpoint, 0.04)
+
     def _train(
         self,
         network: SmallNetwork,
@@ -68,10 +89,9 @@ class ScorerRecipe:
         checkpoint: Path,
         hidden_share: float = _HIDDEN_SHARE,
     ) -> Part:
-        plan = deal(shares, self.encoder, epochs, 30, schedule.seed)
-        _log.info("%d epochs of %d batches", epochs, len(plan[0]))
+        plan = deal(shares, self.encoder, epochs, schedule.seed, self.lessons.corpora.limit)
         loss_of = partial(small_loss, encoder=self.encoder, hidden_share=hidden_share)
         for average, loss in train_network(network, plan, loss_of, schedule, checkpoint):
             _log.info("loss %.4f", loss)
-            trained = average
-        return export(trained, self.encoder)
+            torch.save(average.state_dict(), checkpoint.with_suffix(".average"))
+        return export(average, self.encoder)
