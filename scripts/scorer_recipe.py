@@ -9,6 +9,7 @@ from pathlib import Path
 import torch
 from corpus_lessons import LOOSE, STRICT, SURE, CorpusLessons
 from epochs import Share, deal
+from pruning import prune
 from unlabelled_pairs import taught
 
 from manli.core.resources import Part
@@ -21,6 +22,7 @@ from manli.training.scorer.loss import small_loss
 from manli.training.scorer.network import SmallNetwork
 
 LAYERS = 4
+NEURONS = 896
 DISTILLING_EPOCHS = 4
 _HIDDEN_SHARE = 0.08
 _log = logging.getLogger("manli")
@@ -78,6 +80,7 @@ class ScorerRecipe:
             Share(data.everyday(2200 * DISTILLING_EPOCHS, seed=2), 1 / DISTILLING_EPOCHS),
         ]
         network, schedule = restore(start, self.encoder), Schedule(2e-4, 1.5e-3, seed=2)
+        prune(network, self.encoder, pools["translations"][:100] + pools["rte"][::30], NEURONS)
         return self._train(network, shares, DISTILLING_EPOCHS, schedule, checkpoint, 0.04)
 
     def _train(

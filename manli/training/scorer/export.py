@@ -2,6 +2,8 @@
 
 import json
 
+import torch
+
 from manli.core.resources import Part
 from manli.features.tables import TABLE_NAMES
 from manli.neural.encoder import MINILM, Encoder, Published
@@ -26,7 +28,10 @@ def export(network: SmallNetwork, encoder: Encoder, *, quantise: bool = True) ->
 def restore(part: Part, encoder: Encoder) -> SmallNetwork:
     """The network that `export` saved, up to the rounding of its weights."""
     network = SmallNetwork(encoder, part_settings(part)["layers"])
-    onnx_files.load_weights(network, onnx_files.saved_weights(part[NETWORK_FILE]))
+    arrays = onnx_files.saved_weights(part[NETWORK_FILE])
+    for number, layer in enumerate(network.layers):
+        layer.keep_neurons(torch.arange(len(arrays[f"layers.{number}.widen.bias"])))
+    onnx_files.load_weights(network, arrays)
     return network.eval()
 
 

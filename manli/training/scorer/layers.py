@@ -55,6 +55,12 @@ class Layer(nn.Module):
         self.second_norm = nn.LayerNorm(width, eps=1e-12)
         self.steering = nn.Parameter(torch.zeros(_HEADS, relations))
 
+    def keep_neurons(self, kept: Tensor) -> None:
+        """Narrow the feed-forward part, where most of the time goes, to some of its neurons."""
+        self.widen.weight = nn.Parameter(self.widen.weight.data[:, kept])
+        self.widen.bias = nn.Parameter(self.widen.bias.data[kept])
+        self.narrow.weight = nn.Parameter(self.narrow.weight.data[kept])
+
     def forward(self, states: Tensor, relations: Tensor, padding: Tensor | None) -> Tensor:
         """`states` is (pairs, subwords, width), `relations` (pairs, kinds, subwords²)."""
         size = self.merge.weight.shape[0] // _HEADS
