@@ -11,19 +11,20 @@ from random import Random
 import numpy as np
 import torch
 from common import accuracy, argument_parser, report, topic
+from gloss_lstm import Definition, GlossLstm, train_gloss_lstm
 
 from manli.alignment import Link
-from manli.core.candidates import Pair
+from manli.core.pair import Pair
+from manli.core.resources import Resources
 from manli.formats import read_records
 from manli.model import Model
-from manli.neural.pointer.embeddings import GlossLstm, pooled
-from manli.neural.pointer.inference import Opinion, opinion
-from manli.neural.pointer.network import Network
-from manli.neural.scorer import LinkScorer
+from manli.neural.encoder import load_encoder
+from manli.neural.pointer.embeddings import pooled
+from manli.neural.pointer.inference import PairReader, PointerScores, score_chunks
+from manli.neural.pointer.network import PointerNetwork
 from manli.parsing import Parser
 from manli.training.networks import by_topic
-from manli.training.pointer.gloss import Definition, train_gloss_lstm
-from manli.training.pointer.loop import Example, descend
+from manli.training.pointer.loop import PointerLesson, train_pointer
 
 
 def definitions(folder: Path) -> Iterator[Definition]:
@@ -36,7 +37,7 @@ def definitions(folder: Path) -> Iterator[Definition]:
                 yield word.lower(), tokens
 
 
-def best_box(found: Opinion) -> list[Link]:
+def best_box(found: PointerScores) -> list[Link]:
     row, column = np.unravel_index(found.scores.argmax(), found.scores.shape)
     rows = range(found.source.starts[row], found.source.ends[row])
     return [
@@ -49,25 +50,22 @@ def main() -> None:
     parser.add_argument("--wordnet", type=Path, required=True, help="the folder with data.noun")
     parser.add_argument("--glosses", type=int, default=30_000)
     parser.add_argument("--epochs", type=int, default=3)
-    args, reader = parser.parse_args(), Parser()
+    args, parse = parser.parse_args(), Parser().parse_many
     torch.set_num_threads(1)
-    scorer = LinkScorer(Model.load("precise").parts["scorer"])
+    reader = PairReader(Resources(Model.load("precise").parts))
     records = list(read_records(args.data / "spark/spark-train.jsonl"))
     folds = by_topic(records, topic)
     test, *training = (
-        [
-            Example.of(Pair(*reader.parse_many([r.source, r.target])), r.links(), scorer)
-            for r in fold
-        ]
+        [PointerLesson.of(Pair(*parse([r.source, r.target])), r.links(), reader) for r in fold]
         for fold in folds
     )
     glosses = Random(0).sample(list(definitions(args.wordnet)), args.glosses)
-    lstm, rows = GlossLstm(train_gloss_lstm(glosses, scorer.encoder)), []
+    lstm, rows = GlossLstm(train_gloss_lstm(glosses, load_encoder())), []
     for name, embedder in (("pooled", pooled), ("gloss LSTM", lstm)):
-        network = Network(
-            descend(sum(training, []), epochs=args.epochs, embedder=embedder)[0], embedder
+        network = PointerNetwork(
+            train_pointer(sum(training, []), epochs=args.epochs, embedder=embedder)[0], embedder
         )
-        found = (best_box(opinion(network, example.inputs)) for example in test)
+        found = (best_box(score_chunks(network, lesson.inputs)) for lesson in test)
         rows.append({"embeddings": name, **accuracy((r.links() for r in folds[0]), found)})
     report(args.output, "chunk_embeddings", rows)
 

@@ -17,7 +17,7 @@ from manli.errors import ModelError, UsageError
 
 FORMAT_VERSION = 1
 MANIFEST = "model.json"
-SHIPPED = ("classic", "precise", "broad", "spans")
+SHIPPED = ("classic", "precise", "broad", "spans", "deep", "deep-broad")
 GAPPED = "gapped:"
 """Starts the names of the features that only gapped phrases have."""
 SHIPPED_FOLDER = Path(__file__).parent / "models"
@@ -79,13 +79,18 @@ class Model:
         except (ValueError, TypeError, AttributeError, RecursionError, OverflowError) as error:
             raise ModelError(f"{folder / MANIFEST} is damaged: {error}") from error
 
+    @property
+    def is_neural(self) -> bool:
+        """Whether aligning runs a network, unless the caller asks for one."""
+        return bool(self.scoring.scorer or self.pointer_default)
+
     def scoring_for(self, pointer: bool | None) -> Scoring:
         """The scoring with the pointer, without it, or (None) the one that is the default."""
         if not (self.pointer_default if pointer is None else pointer):
             return self.scoring
         if self.pointer_scoring is None:
             raise UsageError(
-                "this model has no weights for the pointer; use broad or spans, or train them with "
+                "this model has no weights for the pointer; use a shipped one, or train them with "
                 "`manli-train SPAN_CORPUS --init MODEL --pointer -o NEW_MODEL`"
             )
         return self.pointer_scoring

@@ -1,155 +1,142 @@
-"""Rebuild the shipped models from the corpora. It needs the train extra.
+"""Rebuild every shipped network and model from the corpora. It needs the train extra.
 
 Each step leaves its result in the work folder, so a run that is stopped goes on where it was.
+After new networks, run fit_check.py too.
 """
 
 import argparse
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 
 import torch
-from corpora import Corpora, topic_of
+from corpora import Corpora
 from corpus_lessons import CorpusLessons
+from deep_recipe import DeepRecipe
 from scorer_recipe import ScorerRecipe
+from spans_recipe import SpansRecipe, chunk_pointers, with_chunk_pointer
+from weights_recipe import WeightsRecipe, with_gaps_on
 
-from manli.alignment import LinkKind
-from manli.core.candidates import Pair
+from manli._util.files import replace_file, replace_folder
 from manli.core.resources import Part
-from manli.formats.records import Record
-from manli.model import SHIPPED, SHIPPED_FOLDER, Model, Scoring
-from manli.neural.pointer.inference import WEIGHTS_FILE, packed
-from manli.neural.scorer import LinkScorer
-from manli.training import Settings
-from manli.training.adapting import with_blank_pointer
-from manli.training.fitting import Fold, fit
-from manli.training.networks import retrained
-from manli.training.pointer.loop import Example, descend
+from manli.model import SHIPPED, SHIPPED_FOLDER, Model
+from manli.neural.encoder import DEBERTA, load_encoder
+from manli.training.deep.network import DeepNetwork
 
-BOTH = ("modifier", "lineage")
-# The scorer alone is a good aligner, so the perceptron starts from it and takes small steps.
-WITH_SCORER = Settings(epochs=5, rate=0.003, margin=3, miss_cost=1.2)
-FOR_PHRASES = Settings(epochs=3, rate=0.02, margin=3, miss_cost=1.5, only="pointer:")
-FOR_SPANS = Settings(epochs=3, rate=0.02, margin=3, vague=True, only="pointer:")
-# Training starts from the pointer's best long proposal alone. Where it has none, words align.
-SPANS_START = {
-    "pointer:link beside a long favourite": -15.0,
-    "pointer:long proposed": 5.0,
-    "pointer:long lead": 3.0,
-    "pointer:long score": 1.0,
-}
+_log = logging.getLogger("manli")
 
 
 class Builder:
-    def __init__(self, data: Path, work: Path) -> None:
-        self.data, self.work = Corpora(data), work
-        self.lessons = CorpusLessons(self.data, Path("/usr/share/wordnet"))
+    def __init__(self, lessons: CorpusLessons, work: Path) -> None:
+        self.lessons, self.corpora, self.work = lessons, lessons.corpora, work
+        self._deep, self._small = DeepRecipe(lessons), ScorerRecipe(lessons)
+        self._weights = WeightsRecipe(lessons)
         work.mkdir(parents=True, exist_ok=True)
 
-    def _kept(self, name: str, make: Callable[[], Part]) -> Part:
+    def deep_network(self, stage: str) -> DeepNetwork:
+        """The `first` stage leaves out the pairs that the weights learn from; `final` has them."""
+        file, checkpoint = self.work / f"deep-{stage}.state", self.work / f"deep-{stage}.pt"
+        if not file.exists():
+            _log.info("building %s", file.name)
+            if stage == "first":
+                trained = self._deep.first(checkpoint)
+            else:
+                trained = self._deep.final(self.deep_network("first"), checkpoint)
+            with replace_file(file) as draft:
+                torch.save(trained.state_dict(), draft)
+        network = DeepNetwork(load_encoder(DEBERTA))
+        network.load_state_dict(torch.load(file, weights_only=True))
+        return network
+
+    def deep_scorer(self, stage: str) -> Part:
+        return self._part(f"deep-{stage}", lambda _: self._deep.exported(self.deep_network(stage)))
+
+    def small_scorer(self) -> Part:
+        def on_gold(checkpoint: Path) -> Part:
+            return self._small.on_all_gold(self._part("small-first", self._small.first), checkpoint)
+
+        def distilled(checkpoint: Path) -> Part:
+            start = self._part("small-gold", on_gold)
+            return self._small.distilled(start, self.deep_scorer("final"), checkpoint)
+
+        return self._part("small-distilled", distilled)
+
+    def word_model(self, kind: str) -> Model:
+        """`classic`, or the weights for `sure` or `possible` links that both scorers share."""
+        if kind == "classic":
+            return self._model(kind, self._weights.classic)
+        return self._model(kind, lambda: self._weights.over_scorer(self.deep_scorer("first"), kind))
+
+    def with_pointer(self, kind: str) -> Model:
+        def trained() -> Model:
+            scorer = self.deep_scorer("first")
+            pointers = self._part("chunk-pointers", lambda _: chunk_pointers(self.corpora, scorer))
+            return with_chunk_pointer(self.word_model(kind), self.corpora, pointers, scorer)
+
+        return self._model(f"{kind}-pointer", trained)
+
+    def spans(self) -> Model:
+        def trained() -> Model:
+            recipe = SpansRecipe(self.corpora)
+            marker = self._part("marker", lambda _: recipe.marker(self.deep_network("first")))
+            words = _with_scorer(self.word_model("possible"), self.small_scorer())
+            return recipe.model(words, marker)
+
+        return self._model("spans", trained)
+
+    def ship(self, name: str, output: Path) -> None:
+        if name == "spans":
+            self.spans().save(output / name, shared=["scorer"])
+            return
+        kind = {"classic": "classic", "precise": "sure", "deep": "sure"}.get(name, "possible")
+        model, shared = self.with_pointer(kind), {"scorer": "scorer", "pointer": "pointer"}
+        if name.startswith("deep"):
+            model = with_gaps_on(_with_scorer(model, self.deep_scorer("final")))
+            shared["scorer"] = "deep-scorer"
+        else:
+            model = _with_scorer(model, self.small_scorer())
+        model.save(output / name, shared=shared)
+
+    def _part(self, name: str, make: Callable[[Path], Part]) -> Part:
+        """`make` gets the file for its checkpoints."""
         folder = self.work / name
         if not folder.exists():
-            part = make()
-            folder.mkdir()
-            for file, content in part.items():
-                (folder / file).write_bytes(content)
+            _log.info("building %s", name)
+            part = make(self.work / f"{name}.pt")
+            with replace_folder(folder) as draft:
+                for file, content in part.items():
+                    (draft / file).write_bytes(content)
         return {file.name: file.read_bytes() for file in folder.iterdir()}
 
-    def model(self, name: str) -> Model:
-        """With the first scorer, whose scores for held-out pairs its weights were trained on."""
+    def _model(self, name: str, make: Callable[[], Model]) -> Model:
         if not (self.work / name).exists():
-            model = getattr(self, f"_{name}")()
-            about = {**model.about, "parser": self.data.parser.version}
+            _log.info("building %s", name)
+            model = make()
+            about = {**model.about, "parser": self.corpora.parser.version}
             replace(model, about=about).save(self.work / name)
         return Model.load(self.work / name)
 
-    @cached_property
-    def first_scorer(self) -> Part:
-        return self._kept("first", lambda: ScorerRecipe(self.lessons).first(self.work / "first.pt"))
 
-    @cached_property
-    def final_scorer(self) -> Part:
-        checkpoint = self.work / "final.pt"
-        return self._kept(
-            "final", lambda: ScorerRecipe(self.lessons).on_all_gold(self.first_scorer, checkpoint)
-        )
-
-    @cached_property
-    def chunk_pointer(self) -> Part:
-        """What both shipped pointers start from."""
-
-        def make() -> Part:
-            scorer = LinkScorer(self.first_scorer)
-            examples = [
-                Example.of(Pair(record.source, record.target), record.links("possible"), scorer)
-                for record in self.data.ists
-            ]
-            return {WEIGHTS_FILE: packed(descend(examples, epochs=2)[0])}
-
-        return self._kept("chunk-pointer", make)
-
-    def _classic(self) -> Model:
-        return fit(Model(Scoring(constraints=BOTH)), [Fold(self.data.msr)])
-
-    def _word_model(
-        self, links: LinkKind, constraints: tuple[str, ...], records: Sequence[Record]
-    ) -> Model:
-        scoring = Scoring(
-            ("classic", "links"), (), constraints, weights={f"scorer:{links}_logit": 1.0}
-        )
-        model = Model(scoring, links=links, parts={"scorer": self.first_scorer})
-        return fit(model, [Fold(records)], WITH_SCORER)
-
-    def _precise(self) -> Model:
-        data = self.data
-        return self._word_model(
-            "sure", ("lineage",), data.held_out(data.msr) + data.held_out(data.edinburgh)
-        )
-
-    def _plain_broad(self) -> Model:
-        return self._word_model(
-            "possible", (), self.data.mtref_dev + self.data.held_out(self.data.msr)
-        )
-
-    def _with_pointer(self) -> Model:
-        model = with_blank_pointer(self.model("plain_broad"))
-        return replace(model, parts={**model.parts, "pointer": self.chunk_pointer})
-
-    def _broad(self) -> Model:
-        records = self.data.held_out(self.data.msr)
-        model, folds = retrained("pointer", self._with_pointer(), records, self.data.parser)
-        return fit(model, folds, FOR_PHRASES, pointer=True)
-
-    def _spans(self) -> Model:
-        model = self._with_pointer()
-        own = model.scoring_for(pointer=True)
-        scoring = replace(own, max_phrase=3, weights={**own.weights, **SPANS_START})
-        model = replace(model, pointer_scoring=scoring, pointer_default=True)
-        model, folds = retrained(
-            "pointer", model, self.data.spark, self.data.parser, topic=topic_of
-        )
-        return fit(model, folds, FOR_SPANS, pointer=True)
-
-    def ship(self, name: str, output: Path) -> None:
-        model = self.model(name)
-        if "scorer" in model.parts:
-            model = replace(model, parts={**model.parts, "scorer": self.final_scorer})
-        model.save(output / name, shared=["scorer"])
+def _with_scorer(model: Model, scorer: Part) -> Model:
+    return replace(model, parts={**model.parts, "scorer": scorer})
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of corpora")
+    parser.add_argument("--wordnet", type=Path, required=True, help="WordNet 3.0's dict folder")
     parser.add_argument("--work", type=Path, default=Path("build/models"))
     parser.add_argument("--output", type=Path, default=SHIPPED_FOLDER)
     parser.add_argument("--models", nargs="+", choices=SHIPPED, default=SHIPPED)
+    parser.add_argument("--pairs", type=int, help="a trial, on this many pairs of each corpus")
     args = parser.parse_args()
+    if args.pairs and args.output == SHIPPED_FOLDER:
+        parser.error("a trial must not replace the shipped models; give --output")
     logging.basicConfig(format="%(asctime)s %(message)s")
-    logging.getLogger("manli").setLevel(logging.INFO)
-    torch.set_num_threads(1)
-    builder = Builder(args.data, args.work)
+    _log.setLevel(logging.INFO)
+    builder = Builder(CorpusLessons(Corpora(args.data, args.pairs), args.wordnet), args.work)
+    args.output.mkdir(parents=True, exist_ok=True)
     for name in args.models:
         builder.ship(name, args.output)
 

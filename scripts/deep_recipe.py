@@ -23,7 +23,7 @@ from manli.training.deep.network import DeepNetwork, HeadOutputs
 from manli.training.scorer.lessons import Lesson, batches
 from manli.training.scorer.loop import Schedule, fast_arithmetic, train_network
 
-FIRST_EPOCHS, FINAL_EPOCHS = 5, 2
+FIRST_EPOCHS, FINAL_EPOCHS = 5, 3
 _log = logging.getLogger("manli")
 
 
@@ -52,22 +52,23 @@ class DeepRecipe:
         return self._train(network, shares, FIRST_EPOCHS, Schedule(1e-4, 2e-3), checkpoint)
 
     def final(self, network: DeepNetwork, checkpoint: Path) -> DeepNetwork:
-        """Half of MTRef dev stays unseen, to show what learning claims costs the links."""
+        """A quarter of MTRef dev stays unseen, to show what learning claims costs the links."""
         data, corpora, once = self.lessons, self.lessons.corpora, 1 / FINAL_EPOCHS
         shares = [
-            Share(corpora.seen(data.msr), 0.5, 0.15),
-            Share(corpora.held_out(data.msr), 1.5, 0.15),
+            Share(corpora.seen(data.msr), 0.4, 0.15),
+            Share(corpora.held_out(data.msr), 1.3, 0.15),
             Share(corpora.seen(data.edinburgh), 0.5),
             Share(corpora.held_out(data.edinburgh), 1.0),
-            Share(data.mtref, 0.35, capitalised=0.25),
-            Share(split(data.mtref_dev, 2)[0], 0.5, capitalised=0.25),
+            Share(data.mtref, 0.5, capitalised=0.25),
+            Share(data.mtref_dev[1::2], 0.5, capitalised=0.25),
+            Share(data.mtref_dev[2::4], 1.0, capitalised=0.25),
             Share(data.wiki, 0.06, capitalised=0.5),
             *(Share(corpora.seen(genre), 0.2) for genre in data.ists.values()),
-            *(Share(corpora.held_out(genre), 1.0) for genre in data.ists.values()),
-            Share(data.everyday(1600, seed=1), once),
-            Share(data.nli(400, seed=1), once, 0),
-            Share(data.rte("rte1_dev", "rte3_dev"), once, 0),
-            Share(data.claims(), once, 0),
+            *(Share(corpora.held_out(genre), 0.7) for genre in data.ists.values()),
+            Share(data.everyday(2400, seed=1), once),
+            Share(data.nli(1200, seed=1), once, 0),
+            Share(data.rte("rte1_dev", "rte3_dev"), 1.5 * once, 0),
+            Share(data.claims(), 1.6 * once, 0),
             Share(data.altered_claims(), once, 0),
         ]
         return self._train(network, shares, FINAL_EPOCHS, Schedule(5e-5, 7e-4, seed=1), checkpoint)

@@ -11,7 +11,6 @@ from manli.neural.encoder import Encoder
 from manli.training.scorer.lessons import Lesson, batches
 from manli.training.scorer.loop import Batch
 
-
 _LONG_PAIRS = 25
 _log = logging.getLogger("manli")
 

@@ -22,7 +22,7 @@ from manli.training.scorer.loss import small_loss
 from manli.training.scorer.network import SmallNetwork
 
 LAYERS = 4
-NEURONS = 896
+NEURONS, HEADS = 640, 8
 DISTILLING_EPOCHS = 4
 _HIDDEN_SHARE = 0.08
 _log = logging.getLogger("manli")
@@ -80,7 +80,8 @@ class ScorerRecipe:
             Share(data.everyday(2200 * DISTILLING_EPOCHS, seed=2), 1 / DISTILLING_EPOCHS),
         ]
         network, schedule = restore(start, self.encoder), Schedule(2e-4, 1.5e-3, seed=2)
-        prune(network, self.encoder, pools["translations"][:100] + pools["rte"][::30], NEURONS)
+        samples = data.mtref[::12] + data.msr[::8] + pools["revisions"][::60]
+        prune(network, self.encoder, samples, NEURONS, HEADS)
         return self._train(network, shares, DISTILLING_EPOCHS, schedule, checkpoint, 0.04)
 
     def _train(

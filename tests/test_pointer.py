@@ -1,3 +1,5 @@
+"""The chunk pointer, which every word model has."""
+
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -8,9 +10,12 @@ from samples import PAIRS
 from small_problems import assert_whole, seeds
 
 from manli import Aligner
+from manli.model import SHIPPED
 from manli.neural.pointer.chunks import Chunks
-from manli.neural.pointer.voting import EVERY_CHUNKING, blocks, chunk_weights, elected, votes
+from manli.neural.pointer.sentences import SentenceEncoder
+from manli.neural.pointer.voting import chunk_weights, elected, link_groups, votes
 
+EVERY_CHUNKING = 2.0
 WEDDING = ["I", "attended", "a wedding", "which", "offered", "no dinner", "at", "the reception"]
 
 
@@ -59,33 +64,29 @@ def test_the_closed_form_equals_enumeration(seed):
 
 def test_the_weights_do_not_overflow_on_long_text():
     chunks = Chunks.between(np.arange(1200))
-    assert chunk_weights(chunks) @ chunks.members() == pytest.approx(np.ones(1199))
+    assert chunk_weights(chunks, EVERY_CHUNKING) @ chunks.members() == pytest.approx(np.ones(1199))
 
 
 def test_a_token_takes_the_largest_k_that_passes():
     scores = np.array([[6, 3, 1, 0], [4, 4, 2, 0], [3, 3, 3, 1], [0, 0, 0, 0.0]])
     chosen = elected(scores)
     assert chosen.tolist() == [[1, 0, 0, 0], [1, 1, 0, 0], [1, 1, 1, 0], [0, 0, 0, 0]]
-    assert [(a.tolist(), b.tolist()) for a, b in blocks(chosen)] == [([0, 1, 2], [0, 1, 2])]
+    assert [(a.tolist(), b.tolist()) for a, b in link_groups(chosen)] == [([0, 1, 2], [0, 1, 2])]
 
 
-def longest_edit(alignment):
-    return max(
-        (edit.source[1] - edit.source[0] for edit in alignment.edits if edit.links), default=0
-    )
+def test_the_sentence_encoder_gives_the_vectors_that_released_pointers_saw(classic):
+    vectors = SentenceEncoder()(classic.parser.parse("Ann passed away unexpectedly.")).in_context
+    released = [[-0.9537, 0.1665, 0.8608], [-0.3482, 0.1902, 0.1894], [-0.4497, 0.2175, 0.0533]]
+    assert vectors[::2, :3] == pytest.approx(np.array(released), abs=2e-4)
 
 
-def test_spans_aligns_a_paraphrase_as_a_whole_and_not_unrelated_texts(load):
-    assert longest_edit(load("spans").align(*PAIRS[4])) > 6
-    assert longest_edit(load("spans").align(PAIRS[4][0], PAIRS[1][0])) < 4
-
-
-@pytest.mark.parametrize(("model", "pointer"), [("broad", True), ("spans", False)])
-def test_the_pointer_can_be_switched(precise, model, pointer):
-    aligner = Aligner.load(model, pointer=pointer)
-    names = set()
+@pytest.mark.parametrize("model", [name for name in SHIPPED if name != "spans"])
+def test_every_word_model_takes_the_pointer_and_keeps_its_word_links(classic, model):
+    aligner, names, found = Aligner.load(model, pointer=True), set(), []
     for pair in PAIRS:
-        alignment = aligner.align(*precise.parser.parse_many(pair), explain=True)
-        assert_whole(alignment)
-        names |= {name.partition(":")[0] for edit in alignment.edits for name, _ in edit.reasons}
-    assert ("pointer" in names) == pointer
+        found.append(aligner.align(*classic.parser.parse_many(pair), explain=True))
+        assert_whole(found[-1])
+        names |= {name.partition(":")[0] for edit in found[-1].edits for name, _ in edit.reasons}
+    assert "pointer" in names
+    acme_and_startup = {(0, 5), (3, 1)}
+    assert acme_and_startup <= set(found[1].links) and len(found[1].links) < 12

@@ -116,7 +116,7 @@ def _load(args: argparse.Namespace) -> "Checker":
         encoder=args.encoder,
         limits=options.limits(args),
     )
-    if args.model and not aligner.model.parts:
+    if args.model and not aligner.model.is_neural:
         return Checker(aligner, None, args.threshold)
     from manli.neural.entailment import EntailmentNetwork
 

@@ -123,7 +123,7 @@ def _compare(
     if unequal:
         aligner = aligner_of(choice)
         # Whoever picks a model without a network wants none fetched.
-        use_network = bool(aligner.model.parts)
+        use_network = aligner.model.is_neural
         alignments = aligned(aligner, ((old.prose(m.old), new.prose(m.new)) for m in unequal))
         for match, alignment in zip(progress(unequal), alignments, strict=True):
             if are_related(alignment):

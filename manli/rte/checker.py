@@ -52,7 +52,7 @@ class Checker:
         ``classic``, means rules alone. Otherwise a ResourceError says if the network cannot be had.
         """
         loaded = aligner_of("classic" if aligner is None else aligner)
-        uses_network = aligner is None or bool(loaded.model.parts)
+        uses_network = aligner is None or loaded.model.is_neural
         return cls(loaded, shipped_network() if uses_network else None, threshold)
 
     def check(self, premise: TextLike, hypothesis: TextLike) -> Evidence:
@@ -147,7 +147,7 @@ def find_evidence(
     if hypothesis is None:
         premise, hypothesis = sides_of(premise, "the only argument")
     loaded = aligner_of("classic" if aligner is None else aligner)
-    if (aligner is None or loaded.model.parts) and (cause := _why_no_network()):
+    if (aligner is None or loaded.model.is_neural) and (cause := _why_no_network()):
         warnings.warn(f"checking by rules alone, which flag far more: {cause}", stacklevel=2)
         return Checker(loaded, None, threshold).check(premise, hypothesis)
     return Checker.load(aligner and loaded, threshold=threshold).check(premise, hypothesis)

@@ -1,6 +1,8 @@
 """The numbers, by name, from which a claim's support and its words at fault are estimated."""
 
 import math
+from collections.abc import Iterable
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -69,6 +71,9 @@ def alignment_signals(aligned: AlignedClaim) -> dict[str, float]:
     shape = dict(structure(aligned.pair, {j: tokens for j, tokens in backing.items() if tokens}))
     return {
         "unbacked_share": len(unbacked) / max(len(backing), 1),
+        "log_new_nouns": math.log1p(sum(hypothesis.text.classes[j] == "NOUN" for j in new)),
+        "log_longest_unbacked": math.log1p(_longest_run(j in unbacked for j in sorted(backing))),
+        "log_longest_new": math.log1p(_longest_run(j in new for j in sorted(backing))),
         "unbacked_name": bool(unbacked & hypothesis.names),
         "new_name": bool(new & hypothesis.names),
         "unbacked_number": bool(unbacked & hypothesis.numerals),
@@ -80,6 +85,10 @@ def alignment_signals(aligned: AlignedClaim) -> dict[str, float]:
         "kept_dependencies": shape["coverage_dependencies"],
         "log_stretched_dependencies": math.log1p(shape["stretched_dependencies"]),
     }
+
+
+def _longest_run(flags: Iterable[bool]) -> int:
+    return max((len(list(run)) for flag, run in groupby(flags) if flag), default=0)
 
 
 def _is_new(aligned: AlignedClaim, token: int) -> bool:

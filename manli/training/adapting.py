@@ -151,9 +151,9 @@ def with_blank_pointer(model: Model) -> Model:
     scoring = replace(
         own, features=(*own.features, "pointer"), proposers=(*own.proposers, "pointer")
     )
-    parts = (
-        model.parts if "scorer" in model.parts else {**Model.load("precise").parts, **model.parts}
-    )
+    parts = model.parts
+    if "scorer" not in parts:
+        parts = {**parts, "scorer": Model.load("precise").parts["scorer"]}
     return replace(model, pointer_scoring=scoring, parts=parts)
 
 
@@ -166,7 +166,7 @@ def _with_plugins(scoring: Scoring, objects: dict[str, list[Any]]) -> Scoring:
 
 
 def _check_retraining(network: str, model: Model) -> None:
-    if "scorer" not in model.parts:
+    if network == "scorer" and not model.scoring.scorer:
         raise UsageError("this model has no scorer to retrain; give --init precise or --init broad")
     if not (find_spec("torch") and find_spec("onnx")):
         raise ResourceError(f"training the {network} needs torch; install manli's `train` extra")

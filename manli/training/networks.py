@@ -14,18 +14,19 @@ from typing import cast
 import numpy as np
 
 from manli.core.candidates import Pair
-from manli.core.resources import Part
+from manli.core.resources import Part, Resources
 from manli.errors import InputError
 from manli.formats.records import Record
 from manli.model import Model
-from manli.neural.pointer.inference import WEIGHTS_FILE, embedder_of, packed, unpacked
-from manli.neural.scorer.inference import LinkScorer
+from manli.neural.pointer.inference import PairReader, pointer_part, pointer_weights
+from manli.neural.pointer.marker import is_marker
 from manli.neural.scorer.network import part_encoder
 from manli.parsing import Parser
 from manli.text import Text
 from manli.training.examples import gold_table, naming, pair_of
 from manli.training.fitting import Fold
-from manli.training.pointer import loop as pointer_loop
+from manli.training.pointer.loop import PointerLesson, train_pointer
+from manli.training.pointer.marker import span_lessons, tuned_marker
 from manli.training.scorer.lessons import Lesson, link_labels
 from manli.training.scorer.tuning import fine_tuned
 
@@ -54,14 +55,17 @@ def retrained(
     groups = by_topic([_parsed(record, parser) for record in records], topic, seed)
     if network == "pointer":
         with_negatives = [group + mismatched(group, topic, seed) for group in groups]
-        *held_out, final = _pointers(model, with_negatives, encoder, seed)
+        pointers = _markers if is_marker(model.parts.get("pointer", {})) else _chunk_pointers
+        *held_out, final = pointers(model, with_negatives, encoder, seed)
     else:
         *held_out, final = _scorers(model, groups, encoder, seed)
     folds = [Fold(group, {network: part}) for group, part in zip(groups, held_out, strict=True)]
     return replace(model, parts={**model.parts, network: final}), folds
 
 
-def by_topic(records: Sequence[Record], topic: Topic, seed: int = 0) -> list[list[Record]]:
+def by_topic(
+    records: Sequence[Record], topic: Topic = _source_text, seed: int = 0
+) -> list[list[Record]]:
     """Folds that share no topic."""
     topics = list(dict.fromkeys(map(topic, records)))
     if len(topics) < 2 * _FOLDS:
@@ -97,30 +101,43 @@ def _others(groups: Sequence[list], left_out: int) -> list:
     return [item for number, group in enumerate(groups) if number != left_out for item in group]
 
 
-def _pointers(
+def _chunk_pointers(
     model: Model, groups: list[list[Record]], encoder: str | None, seed: int
 ) -> list[Part]:
-    scorer, own = LinkScorer(model.parts["scorer"], encoder), model.parts.get("pointer", {})
-    examples = [
-        [pointer_loop.Example.of(pair, r.links(model.links), scorer) for pair, r in _pairs(g)]
-        for g in groups
+    reader, own = PairReader(Resources(model.parts, encoder=encoder)), model.parts.get("pointer")
+    lessons = [
+        [PointerLesson.of(pair, r.links(model.links), reader) for pair, r in _pairs(group)]
+        for group in groups
     ]
-    start, embedder = unpacked(own, WEIGHTS_FILE) if own else None, embedder_of(own)
+    start = pointer_weights(own) if own else None
     parts: list[Part] = []
     lengths: list[int] = []
-    for fold, held_out in enumerate([*examples, []]):
-        _log.info("training pointer %d of %d", fold + 1, len(examples) + 1)
+    for fold, held_out in enumerate([*lessons, []]):
+        _log.info("training pointer %d of %d", fold + 1, len(lessons) + 1)
         epochs = _MOST_POINTER_EPOCHS if held_out else statistics.median_high(lengths)
-        weights, length = pointer_loop.descend(
-            _others(examples, fold),
-            held_out,
-            epochs=epochs,
-            start=start,
-            embedder=embedder,
-            seed=seed,
+        weights, length = train_pointer(
+            _others(lessons, fold), held_out, epochs=epochs, start=start, seed=seed
         )
-        parts.append({**own, WEIGHTS_FILE: packed(weights)})
+        parts.append(pointer_part(weights))
         lengths.append(length)
+    return parts
+
+
+def _markers(model: Model, groups: list[list[Record]], folder: str | None, seed: int) -> list[Part]:
+    own = model.parts["pointer"]
+    encoder = part_encoder(own, folder)
+    lessons = [
+        [
+            lesson
+            for pair, record in _pairs(group)
+            for lesson in span_lessons(pair, record.links(model.links), encoder)
+        ]
+        for group in groups
+    ]
+    parts = []
+    for fold in range(len(groups) + 1):
+        _log.info("training pointer %d of %d", fold + 1, len(groups) + 1)
+        parts.append(tuned_marker(own, encoder, _others(lessons, fold), seed))
     return parts
 
 

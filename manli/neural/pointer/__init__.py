@@ -1,4 +1,7 @@
-"""The pointer aligner of Ouyang and McKeown (2019), as a proposer and a feature."""
+"""Long paraphrases as candidate edits: the plugin called "pointer", a proposer and a feature.
+
+A model's pointer is either the chunk pointer of Ouyang and McKeown (2019) or a marker.
+"""
 
 from manli.neural.pointer.plugin import PointerFeatures, PointerProposer
 

@@ -97,18 +97,3 @@ def _simple_phrases(text: Text) -> list[tuple[int, int]]:
         ):
             found.append((token, head + 1))
     return found
-
-
-def chunk_types(text: Text, chunks: Chunks) -> list[str]:
-    """The label of the smallest bracket round each chunk, or else its head's word class."""
-    spans = zip(chunks.starts.tolist(), chunks.ends.tolist(), strict=True)
-    if text.brackets:
-        by_size = sorted(text.brackets, key=lambda bracket: bracket[1] - bracket[0])
-        return [
-            next((label for a, b, label in by_size if a <= start and end <= b), "")
-            for start, end in spans
-        ]
-    depths = np.array([len(text.ancestors(token)) for token in range(len(text))])
-    # Punctuation hangs high in the tree, but heads no phrase.
-    depths += len(text) * np.array([name == "PUNCT" for name in text.classes], dtype=int)
-    return [text.classes[start + int(depths[start:end].argmin())] for start, end in spans]

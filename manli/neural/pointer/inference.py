@@ -9,21 +9,19 @@ from zipfile import BadZipFile
 import numpy as np
 
 from manli._util.blas import one_thread
-from manli.core.candidates import Pair
+from manli.core.pair import Pair
 from manli.core.resources import Part, Resources
 from manli.errors import ModelError
 from manli.neural.pointer import voting
 from manli.neural.pointer.chunks import Chunks
-from manli.neural.pointer.embeddings import Embedder, GlossLstm, pooled
-from manli.neural.pointer.inputs import Inputs
-from manli.neural.pointer.network import Network
-from manli.neural.pointer.sentences import word_vectors
-from manli.neural.scorer.inference import LinkScorer
+from manli.neural.pointer.embeddings import pooled
+from manli.neural.pointer.inputs import PointerInputs, sigmoid
+from manli.neural.pointer.network import PointerNetwork
+from manli.neural.pointer.sentences import SentenceEncoder
+from manli.neural.scorer import LinkScorer
 
 PART = "pointer"
 WEIGHTS_FILE = "pointer.npz"
-GLOSS_FILE = "gloss.npz"
-"""If a pointer has this file, its chunk embeddings come from the LSTM."""
 
 _LEAST_SCORE = 0.03
 _LEAST_RELATED = 0.5
@@ -32,7 +30,7 @@ _SHARPNESS = 100
 
 
 @dataclass(frozen=True)
-class Opinion:
+class PointerScores:
     """What the pointer makes of one pair. Scores are from 0 to 1."""
 
     tokens: np.ndarray
@@ -61,7 +59,7 @@ class Opinion:
 
     @cached_property
     def proposals(self) -> tuple[np.ndarray, np.ndarray]:
-        """(boxes, 4) and their scores: each chunk's best partners, and the voted blocks."""
+        """(boxes, 4) and their scores: each chunk's best partners, and the voted groups."""
         kept = np.zeros(self.scores.shape, dtype=bool)
         for axis in (0, 1):
             best = np.argsort(-self.scores, axis=axis, kind="stable")
@@ -72,56 +70,61 @@ class Opinion:
         source, target = self.source[rows], self.target[columns]
         boxes = np.array([source.starts, source.ends, target.starts, target.ends]).T
         found = dict(zip(map(tuple, boxes.tolist()), self.scores[rows, columns], strict=True))
-        for down, across in voting.blocks(self.voted):
+        for down, across in voting.link_groups(self.voted):
             found.setdefault((down[0], down[-1] + 1, across[0], across[-1] + 1), 0.0)
         boxes = np.array(list(found), dtype=np.intp).reshape(-1, 4)
         phrases = boxes @ (-1, 1, -1, 1) > 2
         return boxes[phrases], np.array(list(found.values()))[phrases]
 
 
-class Pointer:
-    def __init__(self, part: Part, scorer: LinkScorer) -> None:
-        self._scorer = scorer
-        self._network = Network(unpacked(part, WEIGHTS_FILE), embedder_of(part))
+class PairReader:
+    """Runs the two networks whose outputs the pointer reads."""
 
-    @classmethod
-    def from_resources(cls, resources: Resources) -> "Pointer":
+    def __init__(self, resources: Resources) -> None:
+        self._scorer = LinkScorer.from_resources(resources)
+        self._sentences = SentenceEncoder(resources.encoder, resources.gpu)
+
+    def __call__(self, pair: Pair) -> PointerInputs:
+        # A model without link features, such as classic, has a scorer for the pointer alone.
+        logits = pair.link_logits
+        if logits is None:
+            (logits,) = self._scorer.link_logits([pair])
+        words = self._sentences(pair.source), self._sentences(pair.target)
+        with one_thread():
+            return PointerInputs.of(pair, logits, words)
+
+
+class Pointer:
+    def __init__(self, resources: Resources) -> None:
         if PART not in resources.parts:
             raise ModelError("the model has no pointer; train one with manli-train --pointer")
-        return cls(resources.parts[PART], resources.once(LinkScorer.from_resources))
+        self._reader = PairReader(resources)
+        self._network = PointerNetwork(pointer_weights(resources.parts[PART]), pooled)
 
-    def __call__(self, pair: Pair) -> Opinion:
-        inputs = read(pair, self._scorer)
+    def __call__(self, pair: Pair) -> PointerScores:
+        inputs = self._reader(pair)
         with one_thread():
-            return opinion(self._network, inputs)
+            return score_chunks(self._network, inputs)
 
 
-def read(pair: Pair, scorer: LinkScorer) -> Inputs:
-    evidence = pair.once(scorer)
-    with one_thread():
-        return Inputs.of(pair, evidence, word_vectors(pair, scorer.encoder))
-
-
-def opinion(network: Network, inputs: Inputs) -> Opinion:
+def score_chunks(network: PointerNetwork, inputs: PointerInputs) -> PointerScores:
     found = network(inputs)
-    source, target = found.shortlists
-    tokens, pairs, related = map(network.sigmoid, (found.tokens, found.pairs, found.related))
-    return Opinion(tokens, inputs.chunks[0][source], inputs.chunks[1][target], pairs, related)
+    source, target = (
+        side[kept] for side, kept in zip(inputs.chunks, found.shortlists, strict=True)
+    )
+    tokens, pairs, related = map(sigmoid, (found.tokens, found.pairs, found.related))
+    return PointerScores(tokens, source, target, pairs, float(related))
 
 
-def embedder_of(part: Part) -> Embedder:
-    return GlossLstm(unpacked(part, GLOSS_FILE)) if GLOSS_FILE in part else pooled
-
-
-def packed(arrays: Mapping[str, np.ndarray]) -> bytes:
+def pointer_part(weights: Mapping[str, np.ndarray]) -> Part:
     file = io.BytesIO()
-    np.savez(file, allow_pickle=False, **{k: v.astype(np.float32) for k, v in arrays.items()})
-    return file.getvalue()
+    np.savez(file, allow_pickle=False, **{k: v.astype(np.float32) for k, v in weights.items()})
+    return {WEIGHTS_FILE: file.getvalue()}
 
 
-def unpacked(part: Part, name: str) -> dict[str, np.ndarray]:
+def pointer_weights(part: Part) -> dict[str, np.ndarray]:
     try:
-        with np.load(io.BytesIO(part[name]), allow_pickle=False) as arrays:
+        with np.load(io.BytesIO(part[WEIGHTS_FILE]), allow_pickle=False) as arrays:
             return {key: arrays[key].astype(float) for key in arrays}
     except (KeyError, ValueError, OSError, EOFError, BadZipFile) as error:
-        raise ModelError(f"the model's {PART}/{name} is missing or damaged") from error
+        raise ModelError(f"the model's {PART}/{WEIGHTS_FILE} is missing or damaged") from error

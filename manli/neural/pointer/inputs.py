@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manli.core.candidates import Pair
+from manli.core.pair import Pair
 from manli.features.tables import TABLE_NAMES, token_tables
 from manli.features.words import Words, pair_words
 from manli.neural.pointer.chunks import Chunks
 from manli.neural.pointer.embeddings import WordVectors, pooled, units
-from manli.neural.scorer.inference import LinkLogits
 from manli.neural.scorer.inputs import traits_of
 
 # Words at which a clause tends to start or stop. Trained pointers depend on their order.
@@ -24,8 +23,12 @@ _SPREAD = 5
 """Brings cosines, which vary little, to the scale of the other inputs."""
 
 
+def sigmoid(logits: np.ndarray) -> np.ndarray:
+    return 0.5 + 0.5 * np.tanh(logits / 2)
+
+
 @dataclass(frozen=True)
-class Inputs:
+class PointerInputs:
     shape: tuple[int, int]
     tokens: np.ndarray
     """(tokens, facts)."""
@@ -43,10 +46,13 @@ class Inputs:
     """(2, chunks, kinds): each chunk, its first and last token, and the token on either side."""
 
     @staticmethod
-    def of(pair: Pair, evidence: LinkLogits, words: tuple[WordVectors, WordVectors]) -> "Inputs":
-        """Neither text may be empty."""
+    def of(
+        pair: Pair, logits: np.ndarray, words: tuple[WordVectors, WordVectors]
+    ) -> "PointerInputs":
+        """`logits` are the link scorer's. Neither text may be empty."""
         sides, n = pair.once(pair_words), pair.shape[0]
-        tables = _likeness(pair, evidence, words)
+        links = sigmoid(logits)
+        tables = _likeness(pair, [*links[::-1], logits[1] / 6], words)
         gists = [units(side.in_context.sum(0)) for side in words]
         contexts = [_contexts(side) for side in sides]
         own = [
@@ -66,12 +72,12 @@ class Inputs:
             for k, facts in enumerate(own)
         ]
         chunks = Chunks.of(pair.source), Chunks.of(pair.target)
-        return Inputs(
+        return PointerInputs(
             pair.shape,
             np.concatenate(tokens).astype(np.float32),
             np.array([3 * gist, *np.sum(wholes, axis=0), *np.min(wholes, axis=0)]),
             np.concatenate([contexts[0], contexts[1] + n], axis=1),
-            evidence.probabilities,
+            links,
             words,
             chunks,
             np.concatenate(
@@ -81,13 +87,13 @@ class Inputs:
         )
 
 
-def _likeness(pair: Pair, evidence: LinkLogits, words: tuple[WordVectors, ...]) -> np.ndarray:
+def _likeness(pair: Pair, links: list[np.ndarray], words: tuple[WordVectors, ...]) -> np.ndarray:
     cosines = [
         units(source.astype(float)) @ units(target.astype(float)).T
         for source, target in zip(*words, strict=True)
     ]
     match = pair.once(token_tables)[TABLE_NAMES.index("match")]
-    return np.array([*evidence.probabilities[::-1], evidence.logits[1] / 6, match, *cosines])
+    return np.array([*links, match, *cosines])
 
 
 def _contexts(words: Words) -> np.ndarray:

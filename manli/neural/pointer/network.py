@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from manli.neural.pointer.embeddings import Embedder
-from manli.neural.pointer.inputs import Inputs
+from manli.neural.pointer.inputs import PointerInputs, sigmoid
 
 Array = Any
 """A NumPy array or a torch tensor."""
@@ -17,7 +17,7 @@ LAYERS = 3
 _LEAST_SHORTLIST = 24
 
 
-class Pointing(NamedTuple):
+class PointerLogits(NamedTuple):
     """Everything but the shortlists is a logit."""
 
     related: Array
@@ -32,7 +32,7 @@ class Pointing(NamedTuple):
     """a(e, c), for the two shortlists."""
 
 
-class Network:
+class PointerNetwork:
     xp: ModuleType = np
 
     def __init__(self, weights: Mapping[str, Array], embedder: Embedder) -> None:
@@ -49,9 +49,9 @@ class Network:
         return values @ self.weights[name] + self.weights[f"{name}_bias"]
 
     def sigmoid(self, values: Array) -> Array:
-        return 0.5 + 0.5 * self.xp.tanh(values / 2)
+        return sigmoid(values)
 
-    def __call__(self, inputs: Inputs) -> Pointing:
+    def __call__(self, inputs: PointerInputs) -> PointerLogits:
         states = self._token_states(inputs)
         tokens = self.dense("token_logits", states, 2)
         hidden, fits = self._chunk_states(inputs, states, self.sigmoid(tokens))
@@ -62,9 +62,9 @@ class Network:
         rows = source, target + split
         facts = [self.xp.concatenate([fits[k], self.sigmoid(chunks[k, None])], 1) for k in rows]
         pairs = self._pair_logits(inputs, (source, target), [hidden[k] for k in rows], facts)
-        return Pointing(self.related(inputs), tokens, chunks, (source, target), pairs)
+        return PointerLogits(self.related(inputs), tokens, chunks, (source, target), pairs)
 
-    def related(self, inputs: Inputs) -> Array:
+    def related(self, inputs: PointerInputs) -> Array:
         # Few weights carry this decision, so they must be able to grow fast.
         return 3 * self.dense("related", self.array(inputs.overall), 1)[0]
 
@@ -78,7 +78,7 @@ class Network:
         shares = self.array(1 / np.maximum(ranges[1] - ranges[0], 1)[..., None])
         return (prefix[ranges[1]] - prefix[ranges[0]]) * shares
 
-    def _token_states(self, inputs: Inputs) -> Array:
+    def _token_states(self, inputs: PointerInputs) -> Array:
         xp, n, links = self.xp, inputs.shape[0], inputs.links[1]
         across = self.array(links / (links.sum(1, keepdims=True) + 0.3))
         back = self.array(links.T / (links.sum(0)[:, None] + 0.3))
@@ -90,7 +90,9 @@ class Network:
             states = states + xp.tanh(self.dense(f"layer{layer}", seen, dropout=0.2)) / 2
         return states
 
-    def _chunk_states(self, inputs: Inputs, states: Array, chances: Array) -> tuple[Array, Array]:
+    def _chunk_states(
+        self, inputs: PointerInputs, states: Array, chances: Array
+    ) -> tuple[Array, Array]:
         """Each chunk's state, and its expected precision, recall and F1 for the linked tokens."""
         xp, n, whole = self.xp, inputs.shape[0], inputs.chunk_ranges[:, :, 0]
         sizes = self.array((whole[1] - whole[0])[:, None])
@@ -111,7 +113,7 @@ class Network:
 
     def _pair_logits(
         self,
-        inputs: Inputs,
+        inputs: PointerInputs,
         shortlists: tuple[np.ndarray, ...],
         hidden: list[Array],
         fits: list[Array],

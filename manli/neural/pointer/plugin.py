@@ -1,71 +1,23 @@
-"""The pointer as the decoder sees it: a proposer and a feature, found through entry points."""
+"""The entry points, which build whichever kind of pointer the model has."""
 
-from collections.abc import Iterator
-from typing import Self
-
-import numpy as np
-
-from manli.core.candidates import Candidates, Pair
-from manli.core.columns import Block, Columns, LinkSums, for_short_edits
 from manli.core.resources import Resources
-from manli.neural.pointer.inference import Opinion, Pointer
-
-_FACTS = ("proposed", "score", "lead", "tokens", "score by tokens", "voted", "linked tokens")
-_NAMES = tuple(f"pointer:{length} {fact}" for length in ("short", "long") for fact in _FACTS)
-_LINK_FACTS = ("beside a long favourite", "voted", "between linked tokens", "between phrase tokens")
-_LINK_NAMES = tuple(f"pointer:link {fact}" for fact in _LINK_FACTS)
+from manli.neural.pointer.chunk_plugin import ChunkFeatures, ChunkProposer
+from manli.neural.pointer.inference import PART
+from manli.neural.pointer.marker import is_marker
+from manli.neural.pointer.marker_plugin import MarkerFeatures, MarkerProposer
 
 
-class _Plugin:
-    def __init__(self, pointer: Pointer) -> None:
-        self._pointer = pointer
-
-    @classmethod
-    def from_resources(cls, resources: Resources) -> Self:
-        return cls(resources.once(Pointer.from_resources))
+class PointerProposer:
+    @staticmethod
+    def from_resources(resources: Resources) -> ChunkProposer | MarkerProposer:
+        return (MarkerProposer if _has_marker(resources) else ChunkProposer)(resources)
 
 
-class PointerProposer(_Plugin):
-    def __call__(self, pair: Pair) -> np.ndarray:
-        return pair.once(self._pointer).proposals[0]
+class PointerFeatures:
+    @staticmethod
+    def from_resources(resources: Resources) -> ChunkFeatures | MarkerFeatures:
+        return (MarkerFeatures if _has_marker(resources) else ChunkFeatures)(resources)
 
 
-class PointerFeatures(_Plugin):
-    def __call__(self, candidates: Candidates) -> Iterator[Block]:
-        if not all(candidates.pair.shape):
-            return
-        opinion = candidates.pair.once(self._pointer)
-        boxes, scores = opinion.proposals
-        places = candidates.find(boxes)
-        order = np.argsort(places)[np.count_nonzero(places < 0) :]
-        if not len(order):
-            return
-        boxes, scores, places = boxes[order], scores[order], places[order]
-        facts, long = _box_facts(opinion, boxes, scores), np.isin(places, candidates.overlong)
-        yield Columns(_NAMES, np.concatenate([facts * ~long, facts * long]), places)
-        tables = _link_facts(opinion, long[scores.argmax()])
-        links = LinkSums(_LINK_NAMES, tables, candidates=candidates)
-        yield from for_short_edits([links], candidates)
-
-
-def _box_facts(opinion: Opinion, boxes: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    """(_FACTS, boxes). The lead is over the best proposal that shares a token."""
-    n, m = opinion.voted.shape
-    ranges, best = boxes + (0, 0, n, n), np.zeros(n + m)
-    for (top, bottom, left, right), score in zip(ranges.tolist(), scores, strict=True):
-        best[top:bottom] = np.maximum(best[top:bottom], score)
-        best[left:right] = np.maximum(best[left:right], score)
-    rivals = [max(best[a:b].max(), best[c:d].max()) for a, b, c, d in ranges.tolist()]
-    voted = [opinion.voted[a:b, c:d].mean() for a, b, c, d in boxes.tolist()]
-    tokens = boxes @ (-1, 1, -1, 1)
-    linked = np.concatenate([[0], opinion.tokens[:, 1].cumsum()])[ranges] @ (-1, 1, -1, 1)
-    # Scaled so that a perceptron's step moves the scores, and not the sizes, the most.
-    facts = [np.ones(len(boxes)), 5 * scores, 20 * (scores - rivals), tokens / 20]
-    return np.array([*facts, scores * tokens / 10, voted, linked / tokens])
-
-
-def _link_facts(opinion: Opinion, favourite_is_long: bool) -> np.ndarray:
-    n = len(opinion.voted)
-    chances = [np.outer(column[:n], column[n:]) for column in opinion.tokens.T]
-    beside = np.full(opinion.voted.shape, favourite_is_long)
-    return np.array([beside, opinion.voted, *chances], dtype=np.float32)
+def _has_marker(resources: Resources) -> bool:
+    return is_marker(resources.parts.get(PART, {}))

@@ -4,12 +4,11 @@ import numpy as np
 
 from manli.neural.pointer.chunks import Chunks
 
-EVERY_CHUNKING = 2.0
-"""The base that counts each chunking once, as the paper does. It starves long chunks."""
 FLAT = 1.0
+"""The base that weighs all chunks alike. The paper's is 2, which starves long chunks."""
 
 
-def chunk_weights(chunks: Chunks, base: float = EVERY_CHUNKING) -> np.ndarray:
+def chunk_weights(chunks: Chunks, base: float) -> np.ndarray:
     """With base 2, the share of all chunkings in which each chunk occurs.
 
     A chunk fixes the boundaries inside it and at its ends, and leaves the others free.
@@ -36,7 +35,7 @@ def elected(scores: np.ndarray) -> np.ndarray:
     return (shares > 1 / (largest[:, None] + 1)) & (largest[:, None] > 0)
 
 
-def blocks(links: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+def link_groups(links: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
     """The source and the target tokens of each connected group of links."""
     from scipy.sparse import coo_matrix
     from scipy.sparse.csgraph import connected_components

@@ -23,7 +23,7 @@ from manli.training.scorer.layers import Dense
 from manli.training.scorer.lessons import Lesson
 
 _PREFIX = "network."
-_QUANTISED = tuple(_PREFIX + name for name in ("layers.", "pooler.", "tagger.0.", "grid.project."))
+QUANTISED = tuple(_PREFIX + name for name in ("layers.", "pooler.", "tagger.0.", "grid.project."))
 _SMOOTHED = ("widen", "narrow", "merge")
 _MOST_SAMPLES = 48
 _SMOOTHING = 0.8
@@ -46,11 +46,11 @@ def export(network: DeepNetwork, encoder: Encoder, samples: Sequence[Lesson] | N
     """Some of the `samples` guide the rounding to 8 bits. With None, nothing is rounded."""
     network = copy.deepcopy(network).eval()
     if samples is not None:
-        _smooth(network, encoder, samples)
+        smooth(network, encoder, samples)
     outputs = [OUTPUT, *HEADS, "words", "cells"]
     model = onnx_files.trace(_Shipped(network), input_shapes(encoder), outputs)
     if samples is not None:
-        model = onnx_files.quantise(model, _QUANTISED)
+        model = onnx_files.quantise(model, QUANTISED)
     shapes: list[onnx_files.Shape] = [("rows", PHRASE_WIDTH), ("columns", PHRASE_WIDTH)]
     shapes += [("rows", "columns", width) for width in (CHANNELS, len(TABLE_NAMES), 1)]
     inputs = dict(zip(HEAD_INPUTS, shapes, strict=True))
@@ -75,7 +75,7 @@ def restore(part: Part, encoder: Encoder) -> DeepNetwork:
     return network.eval()
 
 
-def _smooth(network: DeepNetwork, encoder: Encoder, samples: Sequence[Lesson]) -> None:
+def smooth(network: DeepNetwork, encoder: Encoder, samples: Sequence[Lesson]) -> None:
     """Even out inputs as SmoothQuant does: a few of DeBERTa's are twenty times the rest."""
     largest: dict[Dense, Tensor] = {}
 

@@ -1,12 +1,12 @@
-"""Gold links as targets for tokens, chunks and chunk pairs."""
+"""GoldSpans links as targets for tokens, chunks and chunk pairs."""
 
 import numpy as np
 
 from manli.neural.pointer.chunks import Chunks
-from manli.neural.pointer.voting import blocks
+from manli.neural.pointer.voting import link_groups
 
 
-class Gold:
+class GoldSpans:
     """A chunk pair's target is its squared F1 against the group of links that it matches best.
 
     Exact matches alone would teach little, since half of all gold spans are not chunks.
@@ -14,7 +14,7 @@ class Gold:
 
     def __init__(self, links: np.ndarray) -> None:
         self.links = links
-        groups = blocks(links)
+        groups = link_groups(links)
         self._members = [np.zeros((size, len(groups) + 1)) for size in links.shape]
         self._counts = np.ones(len(groups) + 1)
         for number, (rows, columns) in enumerate(groups):

@@ -11,16 +11,15 @@ from torch import Tensor
 from torch.nn import functional
 
 from manli.alignment import Link
-from manli.core.candidates import Pair
+from manli.core.pair import Pair
 from manli.neural.pointer.embeddings import Embedder, pooled
-from manli.neural.pointer.inference import read
-from manli.neural.pointer.inputs import Inputs
-from manli.neural.pointer.network import HIDDEN, Network
-from manli.neural.scorer.inference import LinkScorer
+from manli.neural.pointer.inference import PairReader
+from manli.neural.pointer.inputs import PointerInputs
+from manli.neural.pointer.network import HIDDEN, PointerNetwork
 from manli.training.examples import gold_table
-from manli.training.pointer.gold import Gold
+from manli.training.pointer.gold import GoldSpans
 
-Weights = dict[str, np.ndarray]
+PointerWeights = dict[str, np.ndarray]
 
 _BATCH = 8
 _RATE = 3e-3
@@ -32,16 +31,16 @@ _log = logging.getLogger("manli")
 
 
 @dataclass(frozen=True)
-class Example:
-    inputs: Inputs
-    gold: Gold
+class PointerLesson:
+    inputs: PointerInputs
+    gold: GoldSpans
 
     @staticmethod
-    def of(pair: Pair, links: Iterable[Link], scorer: LinkScorer) -> "Example":
-        return Example(read(pair, scorer), Gold(gold_table(pair, links)))
+    def of(pair: Pair, links: Iterable[Link], reader: PairReader) -> "PointerLesson":
+        return PointerLesson(reader(pair), GoldSpans(gold_table(pair, links)))
 
 
-class TorchNetwork(Network):
+class TrainablePointer(PointerNetwork):
     """Makes each weight when it is first used, so the shapes are written down once."""
 
     xp = torch
@@ -80,12 +79,12 @@ class TorchNetwork(Network):
             return best
         return np.union1d(best, self._random.integers(len(logits), size=_EXPLORED))
 
-    def loss(self, example: Example) -> Tensor:
+    def loss(self, lesson: PointerLesson) -> Tensor:
         """Each row's cosine distance from its gold row, and cross-entropies to fix the scale."""
-        gold, chunks = example.gold, example.inputs.chunks
+        gold, chunks = lesson.gold, lesson.inputs.chunks
         if not gold.links.any():
-            return _MISMATCH_WEIGHT * functional.softplus(self.related(example.inputs))
-        found = self(example.inputs)
+            return _MISMATCH_WEIGHT * functional.softplus(self.related(lesson.inputs))
+        found = self(lesson.inputs)
         source, target = found.shortlists
         wanted = self.array(gold.pairs(chunks[0][source], chunks[1][target]))
         partnered = self.array(gold.chunks(*chunks))
@@ -101,25 +100,25 @@ class TorchNetwork(Network):
         return loss + distance + 2 * entropy(found.pairs, wanted)
 
 
-def descend(
-    examples: Sequence[Example],
-    held_out: Sequence[Example] = (),
+def train_pointer(
+    lessons: Sequence[PointerLesson],
+    held_out: Sequence[PointerLesson] = (),
     *,
     epochs: int,
     start: Mapping[str, np.ndarray] | None = None,
     embedder: Embedder = pooled,
     seed: int = 0,
-) -> tuple[Weights, int]:
+) -> tuple[PointerWeights, int]:
     """The averaged weights of the epoch with the least loss on `held_out`, and its number."""
-    network, rng = TorchNetwork(start or {}, embedder, seed), random.Random(seed)
-    network(examples[0].inputs)
-    average = TorchNetwork(_plain(network), embedder, seed)
+    network, rng = TrainablePointer(start or {}, embedder, seed), random.Random(seed)
+    network(lessons[0].inputs)
+    average = TrainablePointer(_plain(network), embedder, seed)
     optimizer = torch.optim.AdamW(network.parameters.values(), _RATE, weight_decay=0.1, fused=True)
-    best: tuple[float, int, Weights] = (np.inf, 0, _plain(average))
+    best: tuple[float, int, PointerWeights] = (np.inf, 0, _plain(average))
     network.training = True
     for epoch in range(1, epochs + 1):
-        pull = min(1.0, (4 if epoch == 1 else 1) * _BATCH / len(examples))
-        order = rng.sample(examples, len(examples))
+        pull = min(1.0, (4 if epoch == 1 else 1) * _BATCH / len(lessons))
+        order = rng.sample(lessons, len(lessons))
         for first in range(0, len(order), _BATCH):
             optimizer.zero_grad()
             torch.stack(
@@ -139,5 +138,5 @@ def descend(
     return best[2], best[1]
 
 
-def _plain(network: TorchNetwork) -> Weights:
+def _plain(network: TrainablePointer) -> PointerWeights:
     return {name: network.plain(tensor).copy() for name, tensor in network.parameters.items()}

@@ -31,6 +31,7 @@ def restore(part: Part, encoder: Encoder) -> SmallNetwork:
     arrays = onnx_files.saved_weights(part[NETWORK_FILE])
     for number, layer in enumerate(network.layers):
         layer.keep_neurons(torch.arange(len(arrays[f"layers.{number}.widen.bias"])))
+        layer.keep_heads(torch.arange(len(arrays[f"layers.{number}.steering"])))
     onnx_files.load_weights(network, arrays)
     return network.eval()
 

@@ -61,17 +61,24 @@ class Layer(nn.Module):
         self.widen.bias = nn.Parameter(self.widen.bias.data[kept])
         self.narrow.weight = nn.Parameter(self.narrow.weight.data[kept])
 
+    def keep_heads(self, kept: Tensor) -> None:
+        own = torch.arange(len(self.attend.bias)).reshape(3, len(self.steering), -1)[:, kept]
+        self.attend.weight = nn.Parameter(self.attend.weight.data[:, own.flatten()])
+        self.attend.bias = nn.Parameter(self.attend.bias.data[own.flatten()])
+        self.merge.weight = nn.Parameter(self.merge.weight.data[own[0].flatten()])
+        self.steering = nn.Parameter(self.steering.data[kept])
+
     def forward(self, states: Tensor, relations: Tensor, padding: Tensor | None) -> Tensor:
         """`states` is (pairs, subwords, width), `relations` (pairs, kinds, subwords²)."""
-        size = self.merge.weight.shape[0] // _HEADS
-        length = states.shape[1]
-        heads = self.attend(states).reshape(-1, length, 3 * _HEADS, size).transpose(1, 2)
-        queries, keys, values = heads.split(_HEADS, dim=1)
+        count, length = len(self.steering), states.shape[1]
+        size = len(self.merge.weight) // count
+        heads = self.attend(states).reshape(-1, length, 3 * count, size).transpose(1, 2)
+        queries, keys, values = heads.split(count, dim=1)
         scores = queries @ keys.transpose(2, 3) * size**-0.5
-        scores = scores + (self.steering @ relations).reshape(-1, _HEADS, length, length)
+        scores = scores + (self.steering @ relations).reshape(-1, count, length, length)
         if padding is not None:
             scores = scores + padding.to(scores.dtype)
-        mixed = (scores.softmax(-1) @ values).transpose(1, 2).reshape(-1, length, _HEADS * size)
+        mixed = (scores.softmax(-1) @ values).transpose(1, 2).reshape(-1, length, count * size)
         states = self.first_norm(states + dropout(self.merge(mixed), self.training))
         change = self.narrow(functional.gelu(self.widen(states)))
         return self.second_norm(states + dropout(change, self.training))

@@ -1,8 +1,9 @@
-"""Training the LSTM that maps a dictionary's definitions to their words' embeddings."""
+"""The paper's chunk embeddings: an LSTM that maps a dictionary's definitions to their words."""
 
 import logging
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import torch
@@ -10,6 +11,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from manli.neural.encoder import Encoder
+from manli.neural.pointer.chunks import Chunks
+from manli.neural.pointer.embeddings import WordVectors, units
 
 Definition = tuple[str, Sequence[str]]
 """A word and the tokens of its definition."""
@@ -18,6 +21,28 @@ _HIDDEN = 128
 _BATCH = 128
 _SHARPNESS = 20
 _log = logging.getLogger("manli")
+
+
+@dataclass(frozen=True)
+class GlossLstm:
+    """An LSTM that learned to map definitions to their words (Hill et al. 2016)."""
+
+    weights: Mapping[str, np.ndarray]
+
+    def __call__(self, words: WordVectors, chunks: Chunks) -> np.ndarray:
+        weights = self.weights
+        inputs = units(words.alone) @ weights["input"] + weights["bias"]
+        # Chunks with the same start share one run.
+        starts, runs = np.unique(chunks.starts, return_inverse=True)
+        state, memory = np.zeros((2, len(starts), len(weights["state"])), dtype=inputs.dtype)
+        found, sizes = np.zeros((len(chunks), state.shape[1])), chunks.sizes
+        for step in range(sizes.max(initial=0)):
+            gates = inputs[np.minimum(starts + step, len(inputs) - 1)] + state @ weights["state"]
+            write, keep, _, show = np.split(0.5 + 0.5 * np.tanh(gates / 2), 4, axis=1)
+            memory = keep * memory + write * np.tanh(np.split(gates, 4, axis=1)[2])
+            state = show * np.tanh(memory)
+            found[sizes == step + 1] = state[runs[sizes == step + 1]]
+        return units(found @ weights["output"])
 
 
 def train_gloss_lstm(
