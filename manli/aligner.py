@@ -234,7 +234,7 @@ class Aligner:
     def _parse(self, items: list[Any]) -> Iterator[Pair | ManliError]:
         tokenised = [attempt(self._tokenize, item) for item in items]
         sides = [side for each in tokenised if isinstance(each, list) for side in each]
-        texts = iter(self.parser.parse_many(sides))
+        texts = iter(self.parser.parse_many(sides) if sides else ())
         for each in tokenised:
             yield Pair(next(texts), next(texts)) if isinstance(each, list) else each
 

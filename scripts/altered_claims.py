@@ -82,6 +82,18 @@ def conjoined(one: Text, other: Text) -> Iterator[Altered]:
         yield Altered(_sentence(one.string, "and", other.string[0].lower() + other.string[1:]))
 
 
+def reordered(one: Text, other: Text) -> Iterator[Altered]:
+    """Two items of a list in the other order."""
+    for k, relation in enumerate(one.relations):
+        head, (start, end) = one.heads[k], one.subtrees[k]
+        if relation == "conj" and one.classes[k] == one.classes[head] in ("NOUN", "PROPN", "NUM"):
+            first = one.subtrees[head][0]
+            if first and head + 2 == start and one.tokens[head + 1] in ("and", "or"):
+                items = one.phrase((first, head + 1)), one.phrase((start, end))
+                old, new = (f" {one.tokens[head + 1]} ".join(items[::step]) for step in (1, -1))
+                yield Altered(one.string.replace(old, new))
+
+
 def other_subject(one: Text, other: Text) -> Iterator[Altered]:
     mine, theirs = _subject(one), _subject(other)
     if not mine or not theirs or "PRON" in (one.classes[mine[0]], other.classes[theirs[0]]):
@@ -155,7 +167,7 @@ def strengthened(one: Text, other: Text) -> Iterator[Altered]:
 _Alteration = Callable[[Text, Text], Iterator[Altered]]
 _SHARES: dict[_Alteration, int] = {
     resolved: 8, strengthened: 6, reported: 8, other_subject: 9, skipped: 8, swapped_names: 10,
-    spliced: 20, conjoined: 4, shortened: 27,
+    spliced: 20, conjoined: 4, reordered: 7, shortened: 20,
 }  # fmt: skip
 
 

@@ -58,7 +58,7 @@ class Builder:
 
         def distilled(checkpoint: Path) -> Part:
             start = self._part("small-gold", on_gold)
-            return self._small.distilled(start, self.deep_scorer("final"), checkpoint)
+            return self._small.distilled(start, self.deep_scorer("first"), checkpoint)
 
         return self._part("small-distilled", distilled)
 

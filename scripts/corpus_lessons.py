@@ -23,6 +23,7 @@ from manli.training.scorer.lessons import Lesson, link_labels
 SURE, POSSIBLE, LOOSE, STRICT = range(len(CONVENTIONS))
 ISTS_GENRES = ("headlines", "images", "answers-students")
 
+_MOST_FRAMES = 4000
 _NOT_ENTAILED = np.array([0, np.nan, np.nan])
 
 
@@ -154,8 +155,10 @@ class CorpusLessons:
 
     def everyday(self, count: int, seed: int) -> list[Lesson]:
         sentences = [row[key] for row in self._nli_rows for key in ("premise", "hypothesis")]
-        made = EverydayPairs(self._wordnet, self.corpora.parser, sentences, seed).make(
-            self.corpora.at_most(count)
+        count = self.corpora.at_most(count)
+        frames = min(_MOST_FRAMES, 5 * count)
+        made = EverydayPairs(self._wordnet, self.corpora.parser, sentences, frames, seed).make(
+            count
         )
         texts = iter(self.corpora.parser.parse_many(s for m in made for s in (m.source, m.target)))
         return [_made_lesson(*each) for each in zip(made, texts, texts, strict=False)]
@@ -171,9 +174,18 @@ def _made_lesson(made: MadePair, source: Text, target: Text) -> Lesson:
         if relation == "related":
             links[np.ix_([SURE, POSSIBLE, STRICT], old, new)] = np.nan
     i, j = made.kept[len(made.kept) // 2] if made.kept else (None, None)
-    return Lesson(
-        source, target, links, relations=related + [([i], [j], "equivalent")] * bool(made.kept)
-    )
+    related += [([i], [j], "equivalent")] * bool(made.kept)
+    return Lesson(source, target, links, _made_verdict(made), relations=related)
+
+
+def _made_verdict(made: MadePair) -> np.ndarray:
+    """Words that were only left out take nothing away from the entailment."""
+    relations = {relation for _, new, relation in made.changed if new}
+    if "opposite" in relations:
+        return verdict_of("contradiction")
+    if relations & {None, "related", "more_specific"}:
+        return _NOT_ENTAILED
+    return verdict_of("entailment")
 
 
 def joined(lessons: Sequence[Lesson], rng: random.Random) -> Lesson:

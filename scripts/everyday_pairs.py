@@ -82,13 +82,15 @@ def read_synsets(folder: Path) -> dict[tuple[str, str], Synset]:
 
 
 class EverydayPairs:
-    """`sentences` are short real ones, and their words count as the common ones."""
+    """The words of `sentences` count as common. So many short ones are `frames` to alter."""
 
-    def __init__(self, wordnet: Path, parser: Parser, sentences: Sequence[str], seed: int = 0):
+    def __init__(
+        self, wordnet: Path, parser: Parser, sentences: Sequence[str], frames: int, seed: int
+    ) -> None:
         self._synsets, self._parser, self._rng = read_synsets(wordnet), parser, random.Random(seed)
         self._counts = Counter(re.findall("[a-z]+", " ".join(sentences).lower()))
         short = sorted({s for s in sentences if 4 <= len(s.split()) <= 11 and '"' not in s})
-        self._sentences = parser.parse_many(self._rng.sample(short, min(4000, len(short))))
+        self._sentences = parser.parse_many(self._rng.sample(short, min(frames, len(short))))
         self._senses: dict[tuple[str, str], list[Synset]] = {}
         for part, name in FILES.items():
             for line in (wordnet / f"index.{name}").read_text(encoding="utf-8").splitlines():

@@ -10,7 +10,7 @@ import torch
 from corpus_lessons import LOOSE, STRICT, SURE, CorpusLessons
 from epochs import Share, deal
 from pruning import prune
-from unlabelled_pairs import taught
+from unlabelled_pairs import completed, taught
 
 from manli.core.resources import Part
 from manli.neural.encoder import load_encoder
@@ -23,7 +23,7 @@ from manli.training.scorer.network import SmallNetwork
 
 LAYERS = 4
 NEURONS, HEADS = 640, 8
-DISTILLING_EPOCHS = 4
+DISTILLING_EPOCHS = 5
 _HIDDEN_SHARE = 0.08
 _log = logging.getLogger("manli")
 
@@ -66,18 +66,19 @@ class ScorerRecipe:
 
     def distilled(self, start: Part, teacher: Part, checkpoint: Path) -> Part:
         """Goes on from `start`, with the deep network's labels beside the gold."""
-        data, pools = self.lessons, taught(self.lessons.corpora, LinkScorer(teacher))
+        data, scorer = self.lessons, LinkScorer(teacher)
+        pools = taught(data.corpora, scorer)
         _log.info("labelled %s", {name: len(pool) for name, pool in pools.items()})
         shares = [
-            Share(pools["revisions"], 0.6),
+            Share(pools["revisions"], 0.5),
             Share(pools["translations"], 1.0, capitalised=0.15),
-            Share(pools["inferences"], 0.5, 0.3),
-            Share(pools["rte"], 1.0, 0.1),
-            Share(_loosely(data.msr), 0.75, 0.15),
-            Share(data.edinburgh, 0.75),
-            Share(data.mtref + data.mtref_dev, 0.5, capitalised=0.15),
+            Share(pools["inferences"], 0.4, 0.3),
+            Share(pools["rte"], 0.8, 0.1),
+            Share(_loosely(data.msr), 0.8, 0.15),
+            Share(completed(data.edinburgh, scorer), 0.8),
+            Share(completed(data.mtref + data.mtref_dev, scorer), 0.7, capitalised=0.15),
             Share(data.wiki, 0.2, capitalised=0.5),
-            Share(data.everyday(2200 * DISTILLING_EPOCHS, seed=2), 1 / DISTILLING_EPOCHS),
+            Share(data.everyday(2400 * DISTILLING_EPOCHS, seed=2), 1 / DISTILLING_EPOCHS),
         ]
         network, schedule = restore(start, self.encoder), Schedule(2e-4, 1.5e-3, seed=2)
         samples = data.mtref[::12] + data.msr[::8] + pools["revisions"][::60]

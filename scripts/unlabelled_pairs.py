@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations
 
 import networkx
@@ -35,6 +36,17 @@ def taught(corpora: Corpora, teacher: LinkScorer) -> dict[str, list[Lesson]]:
         name: [_labelled(record, teacher, kinds) for record in corpora.for_training(records)]
         for name, (records, kinds) in groups.items()
     }
+
+
+def completed(lessons: Iterable[Lesson], teacher: LinkScorer) -> list[Lesson]:
+    """Gold pairs, with the teacher's probabilities for the kind of link that their corpus lacks."""
+    found = []
+    for lesson in lessons:
+        guesses = teacher(Pair(lesson.source, lesson.target)).probabilities
+        links = lesson.links.copy()
+        np.copyto(links[: len(guesses)], guesses, where=np.isnan(links[: len(guesses)]))
+        found.append(replace(lesson, links=links))
+    return found
 
 
 def _labelled(record: Record, teacher: LinkScorer, conventions: list[int]) -> Lesson:

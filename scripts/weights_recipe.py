@@ -29,7 +29,7 @@ class WeightsRecipe:
         return with_gap_weights(model, corpora.held_out(corpora.msr))
 
     def over_scorer(self, scorer: Part, links: LinkKind) -> Model:
-        """`scorer` has not seen the pairs of `held_out`, so the weights trust it no more than due."""
+        """`scorer` has not seen the pairs of `held_out`, or the weights would trust it too far."""
         scoring = Scoring(
             ("classic", "links"),
             constraints=("lineage",) if links == "sure" else (),

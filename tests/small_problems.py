@@ -110,13 +110,11 @@ def assert_whole(alignment):
     """Each token lies in one edit, whose offsets cut its tokens from the original string."""
     for side in ("source", "target"):
         text = getattr(alignment, side)
-        edits = sorted(
-            (getattr(e, side), getattr(e, f"{side}_chars"))
-            for e in alignment.edits
-            if getattr(e, side)
-        )
-        assert [k for span, _ in edits for k in range(*span)] == list(range(len(text)))
-        for (start, end), (first, last) in edits:
+        edits = [e for e in alignment.edits if getattr(e, side)]
+        parts = sorted(part for e in edits for part in getattr(e, f"{side}_parts"))
+        assert [k for part in parts for k in range(*part)] == list(range(len(text)))
+        for edit in edits:
+            (start, end), (first, last) = getattr(edit, side), getattr(edit, f"{side}_chars")
             cut = text.string[first:last]
             assert cut.startswith(text.tokens[start]) and cut.endswith(text.tokens[end - 1])
             assert "".join(cut.split()) == "".join("".join(text.tokens[start:end]).split())

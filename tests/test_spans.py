@@ -14,18 +14,45 @@ from manli.neural.pointer.shared_spans import RECALL_WEIGHT, best_span_pair
 
 PARAPHRASES = [
     PAIRS[4],
-    ("The plant will shut in May because demand has collapsed.", "Weak sales mean the factory closes in May."),
-    ("Nobody told the guests that the wedding had been moved.", "The guests were never informed of the wedding's new venue."),
-    ("The judge threw out the case for lack of evidence.", "The lawsuit was dismissed because there was too little proof."),
-    ("Most voters think that taxes are too high.", "A majority of the electorate believes it is overtaxed."),
-]  # fmt: skip
+    (
+        "The plant will shut in May because demand has collapsed.",
+        "Weak sales mean the factory closes in May.",
+    ),
+    (
+        "Nobody told the guests that the wedding had been moved.",
+        "The guests were never informed of the wedding's new venue.",
+    ),
+    (
+        "The judge threw out the case for lack of evidence.",
+        "The lawsuit was dismissed because there was too little proof.",
+    ),
+    (
+        "Most voters think that taxes are too high.",
+        "A majority of the electorate believes it is overtaxed.",
+    ),
+]
 LOOK_ALIKES = [
-    ("The plant will shut in May because demand has collapsed.", "The plant was built on the site of a Roman fort."),
-    ("The guests arrived at the church in two buses.", "The guests were asked not to bring presents."),
-    ("The judge threw out the case for lack of evidence.", "The judge collects stamps and sings in a choir."),
-    ("Most voters think that taxes are too high.", "Most voters live within a mile of a polling station."),
-    ("My brother repairs old clocks in his spare time.", "My brother broke his ankle on a skiing holiday."),
-]  # fmt: skip
+    (
+        "The plant will shut in May because demand has collapsed.",
+        "The plant was built on the site of a Roman fort.",
+    ),
+    (
+        "The guests arrived at the church in two buses.",
+        "The guests were asked not to bring presents.",
+    ),
+    (
+        "The judge threw out the case for lack of evidence.",
+        "The judge collects stamps and sings in a choir.",
+    ),
+    (
+        "Most voters think that taxes are too high.",
+        "Most voters live within a mile of a polling station.",
+    ),
+    (
+        "My brother repairs old clocks in his spare time.",
+        "My brother broke his ankle on a skiing holiday.",
+    ),
+]
 INTERRUPTED = (
     "The governor, who was born in Texas and once worked as a dentist, has vetoed the water bill.",
     "The water bill was rejected by the governor.",
@@ -60,7 +87,8 @@ def test_with_gaps_a_span_leaves_out_an_aside(load):
 def test_long_texts_are_matched_sentence_by_sentence(load):
     filler = " The weather stayed mild and dry for the whole of that long week in the north."
     source = f"{PARAPHRASES[3][0]}{filler * 8} {PARAPHRASES[4][0]}"
-    target = f"{PARAPHRASES[4][1]}{' Ann keeps three goats and a pony behind her old barn.' * 11} {PARAPHRASES[3][1]}"
+    other_filler = " Ann keeps three goats and a pony behind her old barn."
+    target = f"{PARAPHRASES[4][1]}{other_filler * 11} {PARAPHRASES[3][1]}"
     first, second = long_edits(load("spans").align(source, target))
     assert "judge" in source[slice(*first.source_chars)]
     assert "lawsuit" in target[slice(*first.target_chars)]

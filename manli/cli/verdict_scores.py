@@ -25,7 +25,7 @@ from manli.formats.rows import RowError, excerpt, filled
 logger = logging.getLogger("manli")
 
 
-class CheckedPair(NamedTuple):
+class SavedVerdict(NamedTuple):
     """A row that manli-check wrote. A skipped pair has no verdict."""
 
     place: str
@@ -85,7 +85,7 @@ def describe_lead(lead: Comparison) -> str:
     return f"{lead.difference:+.2f} ({interval}, p = {lead.p_value:.4f})"
 
 
-def _checked_pairs(file: InputFile) -> Iterator[CheckedPair]:
+def _checked_pairs(file: InputFile) -> Iterator[SavedVerdict]:
     for number, line in enumerate(filled(file.lines()), 1):
         place = file.place(line.number)
         try:
@@ -101,13 +101,13 @@ def _checked_pairs(file: InputFile) -> Iterator[CheckedPair]:
         support = row.get("support")
         is_number = isinstance(support, int | float) and math.isfinite(support)
         id = id_of(row.get("id")) or str(number)
-        yield CheckedPair(
+        yield SavedVerdict(
             place, id, row.get("label"), row.get("verdict"), support if is_number else None
         )
 
 
 def _gold_labels(
-    systems: list[list[CheckedPair]], names: list[str], args: argparse.Namespace
+    systems: list[list[SavedVerdict]], names: list[str], args: argparse.Namespace
 ) -> list[object]:
     """From GOLD, or those that passed through manli-check if that is the only file."""
     gold: list[Any] = systems[0]
@@ -134,7 +134,7 @@ def _grades(gold: Sequence[object]) -> list[float] | None:
     return None if set(numbers) <= {0, 1, 2} else numbers
 
 
-def _by_grade(grades: list[float], systems: list[list[CheckedPair]]) -> dict[str, Any]:
+def _by_grade(grades: list[float], systems: list[list[SavedVerdict]]) -> dict[str, Any]:
     from scipy.stats import spearmanr
 
     scores = []
@@ -146,7 +146,7 @@ def _by_grade(grades: list[float], systems: list[list[CheckedPair]]) -> dict[str
 
 
 def _by_class(
-    gold: Sequence[object], systems: list[list[CheckedPair]], args: argparse.Namespace
+    gold: Sequence[object], systems: list[list[SavedVerdict]], args: argparse.Namespace
 ) -> dict[str, Any]:
     try:
         meanings = labels.meanings(gold, args.labels or {})
@@ -177,7 +177,7 @@ def _by_class(
 
 
 def _scores(
-    truths: list[str], guesses: list[str | None], rows: list[CheckedPair], classes: Sequence[str]
+    truths: list[str], guesses: list[str | None], rows: list[SavedVerdict], classes: Sequence[str]
 ) -> dict[str, Any]:
     from sklearn.metrics import roc_auc_score
 
@@ -194,7 +194,7 @@ def _scores(
     }
 
 
-def _supports(rows: list[CheckedPair]) -> list[float]:
+def _supports(rows: list[SavedVerdict]) -> list[float]:
     return [0.5 if row.support is None else row.support for row in rows]
 
 

@@ -25,9 +25,6 @@ class FeatureBlock(Protocol):
         """The sum of Φ over these ascending candidates, one number per name."""
 
 
-Block = FeatureBlock
-
-
 @dataclass(frozen=True)
 class Columns:
     """Real-valued features.

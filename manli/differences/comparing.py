@@ -13,7 +13,7 @@ from manli.alignment import Alignment
 from manli.derived.order import unmoved
 from manli.differences.meaning import meaning_changes
 from manli.differences.redline import redline
-from manli.documents.blocks import Block, Diff, Piece, Status
+from manli.documents.blocks import Block, BlockStatus, Diff, Piece
 from manli.documents.document import PARAGRAPH_BREAK, Document
 from manli.documents.equal import without_layout
 from manli.documents.matching import Match, match_sentences
@@ -173,7 +173,7 @@ def _edited(
 ) -> Block:
     changes = alignment.changes
     reasons = meaning_changes(alignment, changes, use_network=use_network) if changes else ()
-    status: Status = "changed" if reasons else "reworded" if changes else "same"
+    status: BlockStatus = "changed" if reasons else "reworded" if changes else "same"
     placed = tuple(
         replace(
             change,
@@ -209,7 +209,7 @@ def _in_order(old: _Version, new: _Version, matched: dict[Match, Block]) -> list
     return [block for _, block in sorted([*deleted, *placed], key=lambda item: item[0])]
 
 
-def _alone(version: _Version, sentence: int, status: Status) -> Block:
+def _alone(version: _Version, sentence: int, status: BlockStatus) -> Block:
     ranges, words = version.ranges((sentence, sentence + 1)), version.sentences[sentence].split()
     if status == "deleted":
         block = Block(status, False, ranges, (), pieces=(Piece("deleted", " ".join(words)),))

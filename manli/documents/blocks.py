@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from manli.derived.changes import Change
 from manli.text import Span
 
-Status = Literal["same", "reworded", "changed", "added", "deleted"]
+BlockStatus = Literal["same", "reworded", "changed", "added", "deleted"]
 PieceKind = Literal["kept", "deleted", "inserted", "moved_from", "moved_to"]
 
 
@@ -21,7 +21,7 @@ class Piece(NamedTuple):
 class Block:
     """Sentences of the two documents that belong together."""
 
-    status: Status
+    status: BlockStatus
     moved: bool
     source: tuple[Span, ...]
     """The code points of each old sentence."""

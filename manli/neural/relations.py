@@ -17,7 +17,7 @@ HEAD_FILE = "relations.onnx"
 HEAD_INPUTS = ("source", "target", "cells", "tables", "mask")
 HEAD_OUTPUT = "logits"
 
-Phrases = tuple[Sequence[int], Sequence[int]]
+PhraseTokens = tuple[Sequence[int], Sequence[int]]
 """The tokens of a source phrase and of a target phrase."""
 
 
@@ -34,7 +34,7 @@ class RelationClassifier:
     def __reduce__(self) -> tuple[type, tuple[PairNetwork]]:
         return type(self), (self._network,)
 
-    def __call__(self, pair: Pair, phrases: Sequence[Phrases]) -> list[str]:
+    def __call__(self, pair: Pair, phrases: Sequence[PhraseTokens]) -> list[str]:
         found = ["equivalent"] * len(phrases)
         source, target = pair.once(pair_words)
         by_window: dict[Window, list[int]] = defaultdict(list)
@@ -50,7 +50,9 @@ class RelationClassifier:
                 found[number] = RELATIONS[logits.argmax()]
         return found
 
-    def _logits(self, pair: Pair, window: Window, outputs: Outputs, phrases: Phrases) -> np.ndarray:
+    def _logits(
+        self, pair: Pair, window: Window, outputs: Outputs, phrases: PhraseTokens
+    ) -> np.ndarray:
         rows, columns = _inside(window, phrases)
         box, (top, bottom), (left, _) = np.ix_(rows, columns), *window
         arrays = [
@@ -64,7 +66,7 @@ class RelationClassifier:
         return self._head.run(feed)[HEAD_OUTPUT][0]
 
 
-def _inside(window: Window, phrases: Phrases) -> list[np.ndarray]:
+def _inside(window: Window, phrases: PhraseTokens) -> list[np.ndarray]:
     """The phrases' tokens that lie in the window, numbered from its corner."""
     return [
         np.array([token - start for token in tokens if start <= token < end], dtype=np.intp)
@@ -72,6 +74,6 @@ def _inside(window: Window, phrases: Phrases) -> list[np.ndarray]:
     ]
 
 
-def _covered(window: Window, phrases: Phrases) -> int:
+def _covered(window: Window, phrases: PhraseTokens) -> int:
     rows, columns = _inside(window, phrases)
     return len(rows) * len(columns)

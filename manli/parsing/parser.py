@@ -114,7 +114,7 @@ def _given_tokens(side: TextLike) -> Tokens:
         side, Iterable
     ):
         raise InputError(
-            "a text must be a string, a list of tokens, a spaCy Doc or an nltk.Arcs, "
+            "a text must be a string, a list of tokens, a spaCy Doc or an nltk.Tree, "
             f"not {type(side).__name__}"
         )
     words = list(side)

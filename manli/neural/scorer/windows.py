@@ -18,6 +18,8 @@ def windows(source_sizes: np.ndarray, target_sizes: np.ndarray, room: int = WIND
     source, target = int(source_sizes.sum()), int(target_sizes.sum())
     if not source or not target:
         return []
+    if source + target <= room:
+        return [((0, len(source_sizes)), (0, len(target_sizes)))]
     source_room = max(room // 2, room - target)
     target_room = max(room // 2, room - source)
     return list(product(_ranges(source_sizes, source_room), _ranges(target_sizes, target_room)))

@@ -16,7 +16,7 @@ from manli.text import Text
 
 Annotations = Sequence[Collection[Link]]
 """One set of links for each annotator. None at all means that the kind was not labelled."""
-PhrasePair = tuple[Sequence[int], Sequence[int], str]
+RelatedPhrases = tuple[Sequence[int], Sequence[int], str]
 """Source tokens, target tokens, and what the second are to the first."""
 
 _REVERSED = {"more_general": "more_specific", "more_specific": "more_general"}
@@ -34,7 +34,7 @@ class Lesson:
     """A probability for each verdict. With NaN in the last two, either of them is right."""
     unsupported: np.ndarray | None = None
     """(target tokens,) from 0 to 1."""
-    relations: Sequence[PhrasePair] = ()
+    relations: Sequence[RelatedPhrases] = ()
     window: Window | None = None
     """The part of a long pair that the network reads, and that `links` covers."""
 
