@@ -11,9 +11,9 @@ from manli.core.pair import Pair
 from manli.decoders.problem import Problem
 from manli.text import tokens_in
 
+STATED_INPUTS = ("stated", "stated log-odds")
 INPUTS = (
-    "bias", "gain", "gain (compressed)", "rival", "size", "equal", "link score",
-    "stated", "stated log-odds",
+    "bias", "gain", "gain (compressed)", "rival", "size", "equal", "link score", *STATED_INPUTS,
 )  # fmt: skip
 _STATED = "log-odds"
 """A feature whose name ends so states its own belief in an edit, which replaces the other inputs.

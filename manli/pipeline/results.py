@@ -12,7 +12,7 @@ from manli.core.pair import Pair
 from manli.decoders.exact import ExactDecoder
 from manli.decoders.problem import Decoding, Problem
 from manli.pipeline.assembly import Pipeline
-from manli.pipeline.confidence import are_equal, confidence_inputs, confidences
+from manli.pipeline.confidence import STATED_INPUTS, are_equal, confidence_inputs, confidences
 from manli.pipeline.order import Ordering
 from manli.pipeline.stages import Description, constrain
 from manli.text import tokens_in
@@ -37,7 +37,8 @@ def estimate_confidences(
     if not pipeline.calibration:
         return None
     matches = scored.problem.candidates.matches_in(decoding.chosen)
-    blocks = scored.description.blocks if pipeline.calibration.get("stated") else ()
+    is_stated = any(map(pipeline.calibration.get, STATED_INPUTS))
+    blocks = scored.description.blocks if is_stated else ()
     inputs = confidence_inputs(scored.problem, matches, scored.description.link_scores, blocks)
     shares = confidences(inputs, pipeline.calibration)
     if scored.ordering.confidences:
