@@ -42,6 +42,8 @@ _TESTS = {
     "possible": {"MTRef": "multimwa/mtref-test.tsv"},
 }
 _RELAXED_PAIRS = 100
+# Chosen by cross-validation on MSR dev.
+_SECOND_ROUND = Settings(epochs=4, rate=0.02, miss_cost=1.3)
 
 
 def measure(
@@ -72,15 +74,21 @@ def scorer_alone(pairs: Sequence[Pair], records: Sequence[Record], links: LinkKi
     return accuracy((record.links(links) for record in records), found)
 
 
+def paper_variants(training: Sequence[Record]) -> dict[str, Aligner]:
+    """Both rows get the second round of training, so that the joint terms alone differ."""
+    blank = Model(Scoring(("paper",), constraints=("modifier", "lineage")))
+    first = train(training, init=blank, remember=False, settings=SETTINGS["paper"])
+    return {
+        row: Aligner.load(
+            train(training, init=first, features=more, remember=False, settings=_SECOND_ROUND)
+        )
+        for row, more in (("phrases", ()), ("phrases, joint terms", ["joint"]))
+    }
+
+
 def variants(name: str, training: Sequence[Record]) -> dict[str, Aligner]:
     if name == "paper":
-        blank = Model(Scoring(("paper",), constraints=("modifier", "lineage")))
-        return {
-            row: Aligner.load(
-                train(training, init=blank, features=more, remember=False, settings=SETTINGS[name])
-            )
-            for row, more in (("phrases", ()), ("phrases, joint terms", ["joint"]))
-        }
+        return paper_variants(training)
     model = Model.load(name)
     settings = replace(Settings.for_model(model), epochs=3, only="joint:")
     joint = train(training, init=model, features=["joint"], remember=False, settings=settings)
