@@ -1,8 +1,4 @@
-"""Accuracy on a corpus left out of training, Wiki, beside SimAlign.
-
-The shipped scorer has seen Wiki's training file. The `precise` that scripts/build_models.py leaves
-in its work folder has not: name that folder among the --models.
-"""
+"""Accuracy on Wiki beside SimAlign. Of the shipped models, `classic` alone has seen no Wiki."""
 
 from baseline import SimAlign
 from common import accuracy, argument_parser, report
@@ -13,7 +9,7 @@ from manli.formats import read_records
 
 def main() -> None:
     parser = argument_parser(__doc__)
-    parser.add_argument("--models", nargs="*", default=["classic", "precise"], metavar="MODEL")
+    parser.add_argument("--models", nargs="*", default=["classic"], metavar="MODEL")
     parser.add_argument("--no-simalign", action="store_true")
     args, rows = parser.parse_args(), []
     records = list(read_records(args.data / "multimwa/wiki-dev.tsv"))
