@@ -66,4 +66,4 @@ def boxes_around(links: np.ndarray, shape: tuple[int, int], longest: int) -> np.
 def are_inside(boxes: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
     """Whether each of (boxes, 4) is two non-empty ranges within the texts."""
     starts, ends = boxes[:, ::2], boxes[:, 1::2]
-    return ((starts >= 0) & (starts < ends) & (ends <= shape)).all(axis=1)
+    return np.all((starts >= 0) & (starts < ends) & (ends <= shape), axis=1)

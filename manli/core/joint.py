@@ -56,7 +56,7 @@ class JointTerms:
 
     def active(self, linked: np.ndarray) -> np.ndarray:
         """Which terms count, given an alignment's table of links."""
-        return linked.take(self.links).all(axis=1)
+        return np.all(linked.take(self.links), axis=1)
 
     def halves(self, counted: np.ndarray) -> np.ndarray:
         """A flat table of token pairs, where each of these terms gives half to both its links."""

@@ -1,6 +1,6 @@
 """Finding the two texts of each pair in whatever a caller hands over."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from typing import Any
 
 from manli._util import arguments
@@ -17,7 +17,7 @@ def text_pairs(pairs: Any) -> Iterator[tuple[Any, Any] | ManliError]:
         source, target = text_keys(list(pairs if isinstance(pairs, Mapping) else pairs.columns))
         takes = "pairs of texts, or a table with a column of sources and as many targets"
         columns = [arguments.iterable("pairs", pairs[key], takes) for key in (source, target)]
-        if len({len(column) for column in columns if hasattr(column, "__len__")}) > 1:
+        if len({len(column) for column in columns if isinstance(column, Sized)}) > 1:
             raise arguments.wrong_argument("pairs", takes, pairs)
         return zip(*columns, strict=False)
     items = arguments.iterable("pairs", pairs, "pairs of texts, such as [(source, target)]")

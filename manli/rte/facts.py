@@ -49,7 +49,8 @@ def _is_rewording(pair: Correspondence, clash: Clash, clashes: Sequence[Clash]) 
         return clash.kind in ("role", "antonym")
     if clash.kind not in ("role", "name"):
         return False
-    own = [(i, i + 1) for i in pair.tables["same_lemma"][:, clash.hypothesis[1] - 1].nonzero()[0]]
+    same = pair.tables["same_lemma"][:, clash.hypothesis[1] - 1]
+    own = [(i, i + 1) for i, is_same in enumerate(same) if is_same]
     names = [(i, i + 1) for i in premise.names]
     between = (premise.lemmas[min(clash.premise[1], b) : max(clash.premise[0], a)] for a, b in own)
     is_mutual = any(len(words) <= 5 and _MUTUAL.intersection(words) for words in between)

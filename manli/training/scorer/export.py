@@ -1,6 +1,8 @@
 """A trained small network as the files of a model's scorer, and back."""
 
 import json
+from collections.abc import Iterable
+from typing import cast
 
 import torch
 
@@ -11,6 +13,7 @@ from manli.neural.scorer.inference import OUTPUT
 from manli.neural.scorer.inputs import TRAITS, ScorerInputs
 from manli.neural.scorer.network import NETWORK_FILE, SETTINGS_FILE, part_settings
 from manli.training.scorer import onnx_files
+from manli.training.scorer.layers import Layer
 from manli.training.scorer.network import SmallNetwork
 
 _QUANTISED = ("layers.", "grid.project.")
@@ -29,7 +32,7 @@ def restore(part: Part, encoder: Encoder) -> SmallNetwork:
     """The network that `export` saved, up to the rounding of its weights."""
     network = SmallNetwork(encoder, part_settings(part)["layers"])
     arrays = onnx_files.saved_weights(part[NETWORK_FILE])
-    for number, layer in enumerate(network.layers):
+    for number, layer in enumerate(cast(Iterable[Layer], network.layers)):
         layer.keep_neurons(torch.arange(len(arrays[f"layers.{number}.widen.bias"])))
         layer.keep_heads(torch.arange(len(arrays[f"layers.{number}.steering"])))
     onnx_files.load_weights(network, arrays)
