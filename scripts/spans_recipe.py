@@ -25,6 +25,8 @@ from manli.training.pointer.marker_network import MarkerNetwork
 from manli.training.scorer.loop import Schedule
 
 FOR_PHRASES = Settings(epochs=3, rate=0.02, margin=3, miss_cost=1.5, only="pointer:")
+# Sure links seldom form long phrases, and larger steps cost them up to four points of F1.
+FOR_SURE_PHRASES = replace(FOR_PHRASES, rate=0.004)
 FOR_SPANS = Settings(epochs=5, rate=2, margin=30, vague=True, only="pointer:")
 MARKER_EPOCHS = 3
 
@@ -61,7 +63,8 @@ def with_chunk_pointer(model: Model, corpora: Corpora, pointers: Part, scorer: P
         Fold(records, {"pointer": {WEIGHTS_FILE: pointers[_fold_file(number)]}})
         for number, records in enumerate(by_topic(corpora.held_out(corpora.msr)))
     ]
-    return fit(with_blank_pointer(replace(model, parts=parts)), folds, FOR_PHRASES, pointer=True)
+    settings = FOR_SURE_PHRASES if model.links == "sure" else FOR_PHRASES
+    return fit(with_blank_pointer(replace(model, parts=parts)), folds, settings, pointer=True)
 
 
 def _some_unlinked(records: list[Record], rng: random.Random) -> list[tuple[Text, Text]]:
