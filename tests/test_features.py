@@ -7,6 +7,7 @@ from manli.core.candidates import Candidates, Pair
 from manli.core.weights import Weights
 from manli.features.classic import classic_features
 from manli.features.paper import paper_features
+from manli.features.spelled_numbers import equal_numbers
 from manli.features.tables import TABLE_NAMES, token_tables
 
 
@@ -93,3 +94,19 @@ def test_a_date_matches_itself_in_another_spelling(classic, source, target, is_o
     phrases = [(e.source_chars, e.target_chars) for e in found.edits if e.type == "SUB"]
     start = 17 if source.startswith("the") else 13
     assert (((start, 13 + len(source)), (13, 13 + len(target))) in phrases) == is_one_edit
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "matches"),
+    [
+        ("The oak is sixty-four feet tall.", "The oak is 64.", [(((3, 6),), ((3, 4),))]),
+        ("Room 17 is free.", "Room seventeen is free.", [(((1, 2),), ((1, 2),))]),
+        ("It cost twenty million.", "It cost 20.", []),
+        ("A thirty-year lease.", "It runs 30 days.", []),
+        ("Forty came and forty left.", "40 came.", []),
+        ("She has two cats.", "She has 2 dogs.", []),
+        ("It is 64.", "It was 64.", []),
+    ],
+)
+def test_a_number_matches_itself_in_words(classic, source, target, matches):
+    assert list(equal_numbers(Pair(*classic.parser.parse_many([source, target])))) == matches

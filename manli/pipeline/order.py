@@ -6,7 +6,7 @@ to the end. This stage settles such matches, which it calls anchors. It then shi
 that each anchor gains and each match that competes with one loses. Demands and constraints can
 still overrule an anchor, and an alignment that had all the anchors anyway keeps its scores.
 
-One date in two spellings is an anchor too, since the calendar leaves a model nothing to judge.
+One date or number in two spellings is an anchor too, since it leaves a model nothing to judge.
 """
 
 from collections import defaultdict
@@ -25,12 +25,13 @@ from manli.features.anchors import last_word_links, run_links, whole_text_links
 from manli.features.corrections import CorrectedLinks
 from manli.features.dates import equal_dates
 from manli.features.sentence_pairs import sentence_pairs, sentence_spans
+from manli.features.spelled_numbers import equal_numbers
 from manli.features.words import pair_words
 from manli.pipeline.stages import Description, weigh
 from manli.text import Span, tokens_in
 
 _ORDER_REASON = "order: repeated text stays in order"
-_DATE_REASON = "date: the same day in another spelling"
+_SPELLING_REASON = "spelling: the same date or number in another form"
 
 _EQUAL_TEXT_CONFIDENCE = 0.97
 _LEAST_GAIN = 1.0
@@ -45,12 +46,12 @@ class Ordering:
     """The least confidence of each anchor, by candidate."""
     shifts: np.ndarray | None = None
     """What was added to each candidate's score."""
-    dates: Collection[int] = ()
+    respelled: Collection[int] = ()
 
     def reasons(self, candidate: int) -> dict[str, float]:
         if self.shifts is None or not self.shifts[candidate]:
             return {}
-        name = _DATE_REASON if candidate in self.dates else _ORDER_REASON
+        name = _SPELLING_REASON if candidate in self.respelled else _ORDER_REASON
         return {name: float(self.shifts[candidate])}
 
 
@@ -92,10 +93,10 @@ def keep_in_order(problem: Problem, align: AlignSentences) -> tuple[Problem, Ord
         return problem, Ordering()
     for link in (whole := whole_text_links(pair)):
         found.add_link(link, _EQUAL_TEXT_CONFIDENCE)
-    dates = [] if whole else list(equal_dates(pair))
+    respelled = [] if whole else [*equal_dates(pair), *equal_numbers(pair)]
     if not whole:
         _anchor_recurring_sentences(pair, align, found)
-        for match in dates:
+        for match in respelled:
             found.add(match, _EQUAL_TEXT_CONFIDENCE)
         for link in run_links(pair):
             found.add_link(link, _EQUAL_TEXT_CONFIDENCE)
@@ -123,7 +124,7 @@ def keep_in_order(problem: Problem, align: AlignSentences) -> tuple[Problem, Ord
     shifts = np.where(rivals, -margin - gains[rivals].max(initial=0), 0)
     shifts[anchors] = np.where(gains[anchors] > 0, 0, _LEAST_GAIN - gains[anchors])
     confidences = dict(zip(numbers.tolist(), found.confidences.values(), strict=True))
-    ordering = Ordering(confidences, shifts, candidates.find_parts(dates).tolist())
+    ordering = Ordering(confidences, shifts, candidates.find_parts(respelled).tolist())
     return replace(problem, scores=problem.scores + shifts), ordering
 
 

@@ -17,6 +17,7 @@ _TOPICS = {
     r"correction:.*": "A correction that this model was taught",
     r"gapped:.*": "The gap in the phrase",
     r"joint:.*": "Agreement with the links around it",
+    r"spelling: the same date.*": "The same date or number",
     r"order:.*": "The order of repeated words",
     r"(DEL|INS)( \w+)?": "Leaving a word of this kind unlinked",
     r"(.*: )?(same_word|same_lemma)|EQ( word .*| phrase| size)?|equal [\w ]+": "The same word",
