@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from manli.errors import InputError, ResourceError, UsageError
 from manli.rte import Checker, find_evidence
 from manli.rte import checker as checking
+from manli.rte.mutual import is_mirrored
 
 ARTICLE = (
     "The council met on Monday. It was raining.\n\n"
@@ -22,7 +23,6 @@ FILLER = " ".join(f"Barge {k} left pier {k + 1} with timber." for k in range(500
 with open(Path(__file__).parent / "claim_cases.tsv", encoding="utf-8") as file:
     CASES = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 MISSED_BY_THE_NETWORK = {
-    "Raj married Tess in 2015.",
     "The museum is closed on Monday.",
     "Mei studied in Bonn and later in Perth.",
 }
@@ -210,3 +210,21 @@ def test_two_jobs_give_the_results_of_one(checker):
     pairs = [(case["premise"], case["hypothesis"]) for case in CASES[:10]]
     verdicts = [[each.verdict for each in checker.check_many(pairs, jobs=n)] for n in (1, 2)]
     assert verdicts[0] == verdicts[1]
+
+
+@pytest.mark.parametrize(
+    ("stated", "claimed", "is_same"),
+    [
+        ("the mayor met ann lee on friday", "ann lee met the mayor on friday", True),
+        ("ann married bob s sister", "bob married ann s sister", False),
+        ("ann hired bob", "bob hired ann", False),
+        ("ann met bob in rome", "bob met ann in oslo", False),
+    ],
+)
+def test_only_a_mutual_verb_may_have_its_sides_swapped(stated, claimed, is_same):
+    assert is_mirrored(stated.split(), claimed.split()) == is_same
+
+
+def test_the_rules_see_a_negation_without_its_apostrophe(rules):
+    (conflict,) = rules.check("The pump doesnt leak.", "The pump leaks.").conflicts
+    assert conflict.kind == "negation"

@@ -18,6 +18,7 @@ from manli.rte.conflicts import Clash
 from manli.rte.correspondence import Correspondence
 from manli.rte.excerpts import Excerpt
 from manli.rte.facts import changed_facts, is_reliable
+from manli.rte.mutual import is_mirrored
 from manli.rte.restating import restate
 from manli.rte.retrieval import LONGEST_SENTENCE, Retrieved, Source
 from manli.rte.support import displaced_names, supporting_tokens
@@ -86,11 +87,15 @@ def _lookups(source: Source, text: str) -> Iterator[_Lookup]:
             retrieved = source.retrieve(claim.string)
             sentences = {k: source.sentence(k) for k in retrieved.sentences}
             claim = restate(claim, " ".join(each.string for each in sentences.values()))
-            wording = _wording(claim)
-            quoted = next((k for k in sentences if _wording(sentences[k]) == wording), None)
+            quoted = next((k for k in sentences if _is_same(sentences[k], claim)), None)
         if quoted is not None:
             retrieved = Retrieved([quoted], [quoted])
         yield _Lookup(claim, retrieved, quoted is not None)
+
+
+def _is_same(sentence: Excerpt, claim: Excerpt) -> bool:
+    stated, claimed = _wording(sentence), _wording(claim)
+    return stated == claimed or is_mirrored(stated, claimed)
 
 
 def _wording(sentence: Excerpt) -> list[str]:

@@ -67,7 +67,10 @@ def judge(
     clashes = [
         clash
         for clash in aligned.clashes
-        if clash in aligned.reliable_clashes or not suspects.isdisjoint(range(*clash.hypothesis))
+        if clash in aligned.reliable_clashes
+        or not suspects.isdisjoint(range(*clash.hypothesis))
+        # A dropped "not" leaves no word for the network to suspect.
+        or (is_denied and clash.kind == "negation")
     ]
     if aligned.reliable_clashes or (clashes and is_denied):
         # The clash explains the network's doubt, which spills over to the words round it.

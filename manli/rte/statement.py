@@ -52,7 +52,11 @@ class Statement:
 
     def __init__(self, text: Text) -> None:
         words = Words(text)
-        self.text, self.forms, self.lemmas = text, words.forms, words.lemmas
+        self.text, self.lemmas = text, words.lemmas
+        # The "nt" of "didnt" has the right lemma, and a form that is no negator.
+        self.forms = [
+            "not" if b == "not" else a for a, b in zip(words.forms, self.lemmas, strict=True)
+        ]
         self.negators = [k for k in range(len(text)) if self._negates(k)]
         self.content = [
             k
