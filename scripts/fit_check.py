@@ -17,15 +17,16 @@ import numpy as np
 from held_out_claims import LabelledClaim, held_out_texts, labelled_claims
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit
-from sklearn.metrics import log_loss, roc_auc_score
+from sklearn.metrics import roc_auc_score
 
 from manli.rte import Checker
-from manli.rte.calibration import CALIBRATION_FILE, Calibration, probability
+from manli.rte.calibration import CALIBRATION_FILE, Calibration, probability, text_support
 from manli.rte.judging import DEFAULT_THRESHOLD
 from manli.rte.signals import NETWORK_SIGNALS
 
 _FOLDS = 5
 _PENALTY = 20.0
+_SHARE_OF_RULES = 0.2
 # Claims altered by program are easier than real ones, and should not outvote them.
 _CORPUS_WEIGHTS = {"altered": 0.5}
 # Which way a signal counts is fixed, or the fit would learn which corpus a claim is from.
@@ -72,6 +73,15 @@ def claim_model(claims: Sequence[LabelledClaim], without: Sequence[str] = ()) ->
     )
 
 
+def hedged_model(claims: Sequence[LabelledClaim]) -> dict[str, float]:
+    """Partly without the network, which is too sure of corpora like those that it learnt from."""
+    whole, rules = claim_model(claims), claim_model(claims, without=NETWORK_SIGNALS)
+    return {
+        name: round((1 - _SHARE_OF_RULES) * weight + _SHARE_OF_RULES * rules.get(name, 0), 4)
+        for name, weight in whole.items()
+    }
+
+
 def word_model(wrong: Sequence[LabelledClaim]) -> dict[str, float]:
     columns = {name: np.concatenate([c.words[name] for c in wrong]) for name in wrong[0].words}
     weights = [[_CORPUS_WEIGHTS.get(c.corpus, 1.0)] * len(c.sizes) for c in wrong]
@@ -114,19 +124,13 @@ def fit(everything: Sequence[LabelledClaim]) -> Calibration:
     clashing = [claim.supported for claim in claims if claim.has_reliable_clash]
     calibration = Calibration(
         short_source=claim_model([claim for claim in claims if claim.is_short]),
-        long_source=claim_model([claim for claim in claims if not claim.is_short]),
+        long_source=hedged_model([claim for claim in claims if not claim.is_short]),
         rules_alone=claim_model(claims, without=NETWORK_SIGNALS),
         words=word_model([c for c in claims if c.at_fault is not None and not c.supported]),
         word_threshold=0.5,
         reliable_clash=round((sum(clashing) + 1) / (len(clashing) + 2), 4),
-        other_claims=1.0,
     )
     real = [claim for claim in everything if claim.corpus != "altered"]
-    labels, supports = by_text(real, [support_of(claim, calibration) for claim in real])
-    calibration = min(
-        (replace(calibration, other_claims=tenths / 10) for tenths in range(11)),
-        key=lambda each: log_loss(labels, list(map(each.text_support, supports))),
-    )
     return max(
         (replace(calibration, word_threshold=step / 20) for step in range(2, 14)),
         key=lambda each: span_f1([claim for claim in real if not claim.is_repeat], each),
@@ -145,7 +149,7 @@ def report(claims: Sequence[LabelledClaim], calibration: Calibration) -> None:
             roc_auc_score(labels, [claim.signals["entailment"] for claim in own]),
             roc_auc_score(labels, supports),
             np.mean((supports >= DEFAULT_THRESHOLD) == labels),
-            roc_auc_score(faithful, list(map(calibration.text_support, parts))),
+            roc_auc_score(faithful, list(map(text_support, parts))),
             np.mean([min(part) >= DEFAULT_THRESHOLD for part in parts], where=faithful),
             span_f1(own, calibration),
         )

@@ -28,12 +28,15 @@ class Calibration:
     word_threshold: float
     reliable_clash: float
     """The most support that a claim with a reliable clash can have."""
-    other_claims: float
-    """How much the claims beside the worst count in a text's support: 1 if independent."""
 
-    def text_support(self, supports: Sequence[float]) -> float:
-        worst, *others = sorted(supports) or [1.0]
-        return worst * math.prod(others) ** self.other_claims
+
+def text_support(supports: Sequence[float]) -> float:
+    """The worst claim's, lowered by each other claim that is more likely wrong than right.
+
+    Mild doubts about the claims of one text go together, so their product would be far too low.
+    """
+    worst, *others = sorted(supports) or [1.0]
+    return worst * math.prod(min(2 * support, 1) for support in others)
 
 
 @cache

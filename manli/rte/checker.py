@@ -11,7 +11,7 @@ from manli.aligner import Aligner
 from manli.errors import InputError, ManliError, ResourceError, SolverError
 from manli.parallel import ordered_map
 from manli.parsing import TextLike
-from manli.rte.calibration import Calibration, shipped_calibration
+from manli.rte.calibration import Calibration, shipped_calibration, text_support
 from manli.rte.claims import AlignedClaim, aligned_claims
 from manli.rte.evidence import Claim, Evidence
 from manli.rte.excerpts import Excerpt
@@ -61,7 +61,7 @@ class Checker:
         text, _ = joined_passages(hypothesis, self.aligner.parser, "the hypothesis")
         aligned = aligned_claims(Source(string), text, self.aligner)
         claims = tuple(self._claim(each, text) for each in aligned)
-        support = self.calibration.text_support([claim.support for claim in claims])
+        support = text_support([claim.support for claim in claims])
         return Evidence(claims, support, string, text, passages)
 
     def check_many(
