@@ -7,8 +7,10 @@ import numpy as np
 
 from manli.core.pair import Pair
 from manli.core.resources import Part, Resources
+from manli.features.words import pair_words
 from manli.neural.pointer.inference import PART
 from manli.neural.pointer.inputs import sigmoid
+from manli.neural.pointer.sentences import SentenceEncoder
 from manli.neural.scorer.network import NETWORK_FILE, PairNetwork
 from manli.neural.scorer.windows import WINDOW, Window
 from manli.text import ROOT, Span, Text
@@ -17,6 +19,8 @@ OUTPUTS = ("related", "source_marks", "target_marks")
 
 _LEAST_RELATED = 0.02
 """Low, because clear look-alikes fall below it and many loose paraphrases not far above."""
+_DOUBTFUL, _LEAST_LIKENESS = 0.3, 0.15
+"""To the marker, sentences of different stories look like loose paraphrases."""
 _PASSAGE = WINDOW // 2
 """In subwords. The marker learned from single sentences, so it reads a longer text by sentence."""
 
@@ -44,6 +48,7 @@ def is_marker(part: Part) -> bool:
 class Marker:
     def __init__(self, resources: Resources) -> None:
         self._network = PairNetwork(resources.parts[PART], resources.encoder, resources.gpu)
+        self._sentences = SentenceEncoder(resources.encoder, resources.gpu)
 
     def __call__(self, pair: Pair) -> list[Marks]:
         """Neither text may be empty."""
@@ -51,8 +56,21 @@ class Marker:
         for window in self._windows(pair):
             logits = self._network.run(pair, window, OUTPUTS)
             related, source, target = (sigmoid(logits[name].astype(float)) for name in OUTPUTS)
+            if _LEAST_RELATED <= related < _DOUBTFUL and self._are_strangers(pair, window):
+                related = np.zeros(())
             found.append(Marks(window, float(related), source, target))
         return found
+
+    def _are_strangers(self, pair: Pair, window: Window) -> bool:
+        """Whether two passages have no linked content words, and are about different things."""
+        content = np.outer(*(words.content for words in pair.once(pair_words)))
+        if (content * pair.link_probabilities[1])[slice(*window[0]), slice(*window[1])].max() > 0.5:
+            return False
+        one, other = (
+            self._sentences(text.excerpt(span)).in_context.mean(axis=0)
+            for text, span in zip((pair.source, pair.target), window, strict=True)
+        )
+        return bool(one @ other < _LEAST_LIKENESS * np.linalg.norm(one) * np.linalg.norm(other))
 
     def _windows(self, pair: Pair) -> list[Window]:
         """Each passage with the passage of the other text to which it has the most links."""
