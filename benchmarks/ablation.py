@@ -7,7 +7,6 @@ scorer has seen that data, which understates them. The paper's features are trai
 import sys
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
@@ -44,6 +43,7 @@ _TESTS = {
 _RELAXED_PAIRS = 100
 # Chosen by cross-validation on MSR dev.
 _SECOND_ROUND = Settings(epochs=4, rate=0.02, miss_cost=1.3)
+_OVER_SCORER = Settings(epochs=3, rate=0.003, margin=1.5, miss_cost=1.2, only="joint:")
 
 
 def measure(
@@ -90,8 +90,7 @@ def variants(name: str, training: Sequence[Record]) -> dict[str, Aligner]:
     if name == "paper":
         return paper_variants(training)
     model = Model.load(name)
-    settings = replace(Settings.for_model(model), epochs=3, only="joint:")
-    joint = train(training, init=model, features=["joint"], remember=False, settings=settings)
+    joint = train(training, init=model, features=["joint"], remember=False, settings=_OVER_SCORER)
     return {
         "phrases": Aligner.load(model, gaps=False),
         "phrases, gaps": Aligner.load(model, gaps=True),
@@ -111,7 +110,7 @@ def gapped_paraphrases(name: str) -> dict[str, object]:
 
 def main() -> None:
     parser = argument_parser(__doc__)
-    parser.add_argument("--models", nargs="+", default=["paper", "classic", "precise", "broad"])
+    parser.add_argument("--models", nargs="+", default=["paper", "precise", "deep-broad"])
     parser.add_argument("--pairs", type=int, help="of each test file (default: all)")
     parser.add_argument("--training-pairs", type=int, help="default: all")
     args, reader, rows = parser.parse_args(), Parser(), []

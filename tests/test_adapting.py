@@ -87,7 +87,8 @@ def test_a_correction_can_be_taken_back():
 def test_nothing_is_remembered_unless_it_is_wanted(run):
     Path("in.tsv").write_text("source\ttarget\tlinks\nheart attack\tMI\t0-0 1-0\n")
     assert run("train in.tsv --init classic --no-remember --gaps -o model").status == 0
-    assert Model.load("model").parts == {} and Model.load("model").scoring.gaps
+    model = Model.load("model")
+    assert model.parts == Model.load("classic").parts and model.scoring.gaps
 
 
 @given(seed=seeds)

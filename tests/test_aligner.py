@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from samples import PAIRS
+from samples import PAIRS, ROOT
 from small_problems import assert_whole
 
 from manli import Aligner
@@ -128,13 +128,20 @@ def test_a_users_proposer_feature_and_constraint_take_part(classic):
         ({"solver": "gurobi"}, "ortools, pulp"),
         ({"solver": "pulp:none"}, "choose from CBC"),
         ({"constraints": "modifiers"}, "modifier, lineage"),
-        ({"pointer": True}, "manli-train .* --pointer"),
         ({"min_confidence": 2}, "from 0 to 1"),
     ],
 )
 def test_a_wrong_option_lists_what_is_valid(options, message):
     with pytest.raises(UsageError, match=message):
         Aligner.load("classic", **options)
+
+
+def test_a_model_without_weights_for_the_pointer_says_how_to_train_them(run):
+    model = ROOT / "tests" / "released" / "model"
+    with pytest.raises(UsageError, match="manli-train .* --pointer"):
+        Aligner.load(model, pointer=True)
+    status, out, err = run("decode", "--model", str(model), "--pointer", "--pair", "a b", "c")
+    assert (status, out, err.count("\n")) == (2, "", 1) and "manli-train" in err
 
 
 def test_the_encoder_may_come_from_a_folder(precise, tmp_path):

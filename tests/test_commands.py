@@ -68,7 +68,6 @@ def test_a_skipped_row_keeps_its_place(run):
         ("decode in.txt --formt html", "did you mean --format"),
         ("decode in.txt --format xml", "pharaoh"),
         ("decode in.txt --jobs 0", "--jobs"),
-        ("decode in.txt --pointer", "manli-train"),
         ("train in.txt -o model", "line 1: this pair has no gold links"),
         ("train in.txt -o .", "holds the input"),
         ("train in.txt -o model --retrain scorer", "--init precise"),

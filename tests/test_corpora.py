@@ -50,16 +50,23 @@ def test_the_annotators_majority_is_the_published_gold(corpora):
     assert sum(bool(record.possible) for record in merged) == 444
 
 
+MSR, EDINBURGH = "msr-rte2/RTE2_test_M.align.json", "edinburgh/gold.test.sure.json"
+
+
 @pytest.mark.parametrize(
     ("model", "name", "f1", "exact"),
     [
-        ("classic", "msr-rte2/RTE2_test_M.align.json", 87.8, 33),
-        ("precise", "edinburgh/gold.test.sure.json", 91, 21),
-        ("spans", "spark/spark-dev.jsonl", 66, 0),
+        ("classic", MSR, 91.1, 43),
+        ("precise", MSR, 92.1, 46),
+        ("precise", EDINBURGH, 91.4, 21),
+        ("deep", MSR, 93.1, 50),
+        ("broad", "multimwa/mtref-test.tsv", 92.0, 24),
+        ("deep-broad", "multimwa/mtref-test.tsv", 92.6, 24),
+        ("spans", "spark/spark-dev.jsonl", 72.7, 10),
     ],
 )
 def test_the_shipped_models_keep_their_accuracy(corpora, load, model, name, f1, exact):
-    records = list(read_records(corpora / name))
-    found = (alignment.links for alignment in load(model).align_many(records))
-    scores = evaluate((record.sure for record in records), found)
+    records, aligner = list(read_records(corpora / name)), load(model)
+    found = (alignment.links for alignment in aligner.align_many(records))
+    scores = evaluate((record.links(aligner.model.links) for record in records), found)
     assert scores.f1 > f1 and scores.exact >= exact

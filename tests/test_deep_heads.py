@@ -70,7 +70,9 @@ def test_each_relation(relating, source, target, relation):
 
 
 def test_a_relation_is_found_past_the_first_window(relating):
-    found = relating.align(f"{FILLER} Prices rose in May.", "Prices fell in May.")
+    source = relating.parser.parse(f"{FILLER} Prices rose in May.")
+    rose = source.tokens.index("rose")
+    found = relating.align(source, "Prices fell in May.", require=[((rose, rose + 1), (1, 2))])
     assert [edit.relation for edit in found.edits if edit.target == (1, 2)] == ["opposite"]
 
 

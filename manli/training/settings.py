@@ -56,7 +56,7 @@ class Settings:
         if pairs >= self.pairs_for_full_rate:
             return self
         # Steeply: at a tenth of the rate, ten pairs still cost other texts up to 0.6 F1.
-        return replace(self, rate=self.rate * (pairs / self.pairs_for_full_rate) ** 3)
+        return replace(self, rate=self.rate * (pairs / self.pairs_for_full_rate) ** 4)
 
     def __post_init__(self) -> None:
         for name, least in {"epochs": 1, "shards": 1, "seed": 0, "pairs_for_full_rate": 0}.items():
