@@ -12,6 +12,7 @@ from manli.text import Span, Text
 _IN_DIGITS = re.compile(
     r"(?<![\d/.-])(?:\d{4} ?([/.-]) ?\d\d? ?\1 ?\d\d?|\d\d? ?([/.-]) ?\d\d? ?\2 ?\d{4})\b"
 )
+_YEAR = re.compile(r"\d{4}")
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _IN_WORDS = re.compile(rf"(?i)\b(?:{_DAY} (?:of )?{_MONTH}|{_MONTH} {_DAY})(?: ?,)? \d{{4}}\b")
@@ -19,6 +20,8 @@ _IN_WORDS = re.compile(rf"(?i)\b(?:{_DAY} (?:of )?{_MONTH}|{_MONTH} {_DAY})(?: ?
 
 def equal_dates(pair: Pair) -> Iterator[PhrasePair]:
     """Whole dates in digits, each with the same date in words. Two in words align word by word."""
+    if not (_YEAR.search(pair.source.string) and _YEAR.search(pair.target.string)):
+        return
     for step in (1, -1):
         one, other = (pair.source, pair.target)[::step]
         if in_digits := list(_dates(_IN_DIGITS, one)):

@@ -1,6 +1,7 @@
 """Token-pair tables that look at the two words alone. Each is (source tokens, target tokens)."""
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from itertools import count
 from typing import NamedTuple
 
@@ -72,7 +73,7 @@ def _overall_match(tables: Tables, content: np.ndarray) -> np.ndarray:
         0.8 * tables["in_compound"],
     ]
     exact = tables["same_lemma"] | tables["same_number"]
-    return np.maximum(np.max(loose, axis=0) * content, exact, dtype=np.float32)
+    return np.maximum(reduce(np.maximum, loose) * content, exact, dtype=np.float32)
 
 
 def _spelling_tables(source: Words, target: Words) -> Tables:
@@ -150,9 +151,11 @@ def _multiwords(pair: Pair) -> Iterator[tuple[tuple[int, int, int, int], float]]
 
 def _acronyms(short: Words, long: Words) -> Iterator[tuple[int, Span]]:
     """Tokens such as "U.N." with the phrases whose initials they spell."""
+    initials = {form[:1] for form in long.forms}
     for token, letters in enumerate(short.forms):
-        marked = short.name[token] or short.text.tokens[token].isupper()
-        if not (2 <= len(letters) <= 6 and marked and letters.isalpha()):
+        if not (2 <= len(letters) <= 6 and initials.issuperset(letters) and letters.isalpha()):
+            continue
+        if not (short.name[token] or short.text.tokens[token].isupper()):
             continue
         for start, first in enumerate(long.forms):
             if first[:1] != letters[0] or first == letters or not long.content[start]:

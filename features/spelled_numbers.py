@@ -15,13 +15,20 @@ _LEAST = 13
 
 def equal_numbers(pair: Pair) -> Iterator[PhrasePair]:
     """Those below a hundred that each text has once. Larger ones run on into their units."""
-    sides = [words.forms for words in pair.once(pair_words)]
+    texts = pair.once(pair_words)
+    if not all(any(map(_is_telling, words.numbers.tolist())) for words in texts):
+        return
+    sides = [words.forms for words in texts]
     source, target = map(_numbers, sides)
     for value in source.keys() & target.keys():
-        if _LEAST <= value < SCALES["hundred"] and len(source[value]) == len(target[value]) == 1:
+        if _is_telling(value) and len(source[value]) == len(target[value]) == 1:
             (mine,), (theirs,) = source[value], target[value]
             if sides[0][mine[0]][0].isalpha() != sides[1][theirs[0]][0].isalpha():
                 yield (mine,), (theirs,)
+
+
+def _is_telling(value: float) -> bool:
+    return _LEAST <= value < SCALES["hundred"]
 
 
 def _numbers(forms: Sequence[str]) -> dict[float, list[Span]]:

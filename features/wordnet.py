@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -80,10 +81,12 @@ def touching(first: Mapping[Key, Entry], second: Mapping[Key, Entry]) -> Iterato
         return
     reached: set[int] = set().union(*[entry.near for entry in second.values()])
     for key, entry in first.items():
-        near = reached.intersection(entry.near)
-        if near or (entry.antonyms and not reached.isdisjoint(entry.antonyms)):
+        near, antonyms = reached.intersection(entry.near), reached.intersection(entry.antonyms)
+        if near or antonyms:
             for other_key, other in second.items():
-                if not other.near.keys().isdisjoint(near) or _overlap(entry.antonyms, other.senses):
+                if not other.near.keys().isdisjoint(near) or (
+                    antonyms and not other.senses.keys().isdisjoint(antonyms)
+                ):
                     yield key, other_key
 
 
@@ -120,8 +123,8 @@ class WordNet:
         """The token ranges that are entries, in any spelling of the text (words or lemmas)."""
         found = {}
         for words in spellings:
-            for start, first in enumerate(words):
-                if self._next_words(first):
+            for start, (first, second) in enumerate(pairwise(words)):
+                if second in self._next_words(first):
                     for end, entry in self.completions(first, words, start + 1):
                         found[start, end] = entry
         return found

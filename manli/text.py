@@ -15,7 +15,10 @@ _SPACED_TOKEN = re.compile(r"[^ \t\r\n]+")
 
 
 def tokens_in(parts: Iterable[Span]) -> list[int]:
-    return [token for start, end in parts for token in range(start, end)]
+    tokens: list[int] = []
+    for start, end in parts:
+        tokens += range(start, end)
+    return tokens
 
 
 def parts_of(tokens: Iterable[int]) -> tuple[Span, ...]:

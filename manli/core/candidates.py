@@ -304,7 +304,8 @@ class Candidates:
     def boxes_of(self, matches: np.ndarray) -> np.ndarray:
         """``spans[matches]``, without building `spans`."""
         rows, columns = self.phrases_of(matches)
-        return np.concatenate([self.source_phrases[rows], self.target_phrases[columns]], axis=1)
+        sides = self.source_phrases.T.take(rows, 1), self.target_phrases.T.take(columns, 1)
+        return np.concatenate(sides).T
 
     def sizes_of(self, matches: np.ndarray) -> np.ndarray:
         """How many tokens each match takes from both texts."""

@@ -26,11 +26,13 @@ def are_equal(pair: Pair, match: PhrasePair) -> bool:
     """Whether it is an EQ edit: the same lemmas, or the same words however they were tagged."""
     source, target = pair.source, pair.target
     rows, columns = tokens_in(match[0]), tokens_in(match[1])
-    return len(rows) == len(columns) and all(
-        source.lemmas[i] == target.lemmas[j]
-        or source.tokens[i].casefold() == target.tokens[j].casefold()
-        for i, j in zip(rows, columns, strict=True)
-    )
+    if len(rows) != len(columns):
+        return False
+    for i, j in zip(rows, columns, strict=True):
+        is_same_lemma = source.lemmas[i] == target.lemmas[j]
+        if not is_same_lemma and source.tokens[i].casefold() != target.tokens[j].casefold():
+            return False
+    return True
 
 
 def confidence_inputs(
