@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import count
+from itertools import count, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -182,15 +182,14 @@ def _compounds(joined: Words, apart: Words) -> Iterator[tuple[int, Span]]:
             places.setdefault(value, []).append(token)
     pieces = [form.replace("-", "") for form in apart.forms]
     known = " ".join(key for key in places if isinstance(key, str))
-    for start, glued in enumerate(pieces):
-        if not glued:
-            continue
-        for end in range(start + 1, min(start + 5, len(pieces))):
-            glued += pieces[end]
-            if glued not in known:
-                break
-            if glued in places and pieces[end]:
-                yield from ((token, (start, end + 1)) for token in places[glued])
-        if start and pieces[start] in SCALES:
-            value = round(float(apart.numbers[start - 1]) * SCALES[pieces[start]], 6)
-            yield from ((token, (start - 1, start + 1)) for token in places.get(value, ()))
+    for start, (glued, second) in enumerate(pairwise(pieces)):
+        if glued and glued + second in known:
+            for end in range(start + 1, min(start + 5, len(pieces))):
+                glued += pieces[end]
+                if glued not in known:
+                    break
+                if glued in places and pieces[end]:
+                    yield from ((token, (start, end + 1)) for token in places[glued])
+        if second in SCALES:
+            value = round(float(apart.numbers[start]) * SCALES[second], 6)
+            yield from ((token, (start, start + 2)) for token in places.get(value, ()))

@@ -50,14 +50,16 @@ class Entry(NamedTuple):
 
     def relations(self, other: "Entry") -> Relations:
         synonym = derivation = kin = similarity = 0.0
-        # One pass serves four relations, since `near` holds the synsets of them all.
-        for synset in self.near.keys() & other.near.keys():
-            similarity = max(similarity, self.near[synset] * other.near[synset])
-            for one, two in ((self, other), (other, self)):
-                if weight := one.senses.get(synset):
-                    synonym = max(synonym, weight * two.senses.get(synset, 0))
-                    derivation = max(derivation, weight * two.derivations.get(synset, 0))
-                    kin = max(kin, weight * two.kin.get(synset, 0))
+        # `near` holds the synsets of four of the relations.
+        near, other_near = self.near, other.near
+        if shared := near.keys() & other_near.keys():
+            similarity = max([near[synset] * other_near[synset] for synset in shared])
+        for one, two in ((self, other), (other, self)):
+            for synset in shared.intersection(one.senses):
+                weight = one.senses[synset]
+                synonym = max(synonym, weight * two.senses.get(synset, 0))
+                derivation = max(derivation, weight * two.derivations.get(synset, 0))
+                kin = max(kin, weight * two.kin.get(synset, 0))
         return Relations(
             synonym,
             _overlap(self.ancestors, other.senses),

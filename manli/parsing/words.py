@@ -63,8 +63,10 @@ def stand_in(word: str) -> str:
 def parser_input(tokens: Tokens) -> ParserInput:
     offsets = tokens.offsets
     spaces = [left[1] < right[0] for left, right in zip(offsets, offsets[1:], strict=False)]
-    words = tuple(map(unescape, map(composed, tokens.tokens)))
-    return ParserInput(words, (*spaces, False)[: len(offsets)])
+    words = tokens.tokens if tokens.string.isascii() else tuple(map(composed, tokens.tokens))
+    if "\\" in tokens.string or not _ESCAPES.keys().isdisjoint(words):
+        words = tuple(map(unescape, words))
+    return ParserInput(tuple(words), (*spaces, False)[: len(offsets)])
 
 
 def special_norms(words: Sequence[str]) -> list[str | None]:
