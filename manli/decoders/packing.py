@@ -40,7 +40,7 @@ def best_packing(candidates: Candidates, gains: np.ndarray) -> np.ndarray | None
                     states[key] = total, (*chosen, match)
         if len(states) > _MOST_STATES:
             return None
-    chosen = set(states[0][1])
-    covered = sum(tokens for _, match, _, tokens in edits if match in chosen)
+    best = set(states[0][1])
+    covered = sum(tokens for _, match, _, tokens in edits if match in best)
     indels = [token for token in range(candidates.indels) if not covered >> token & 1]
-    return np.array([*indels, *sorted(chosen)], dtype=np.intp)
+    return np.array([*indels, *sorted(best)], dtype=np.intp)
