@@ -23,7 +23,7 @@ LinkKind = Literal["sure", "possible"]
 EditType = Literal["EQ", "SUB", "DEL", "INS"]
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True)
 class Edit:
     """Two aligned phrases (EQ, SUB), or a token left out (DEL) or added (INS).
 
@@ -47,34 +47,11 @@ class Edit:
     relation: str | None = None
     """When asked for, of EQ and SUB: what the target phrase is to the source phrase."""
 
-    def __init__(
-        self,
-        type: EditType,
-        source: Span | None,
-        target: Span | None,
-        source_chars: Span | None,
-        target_chars: Span | None,
-        score: float,
-        confidence: float | None = None,
-        reasons: tuple[tuple[str, float], ...] = (),
-        source_parts: tuple[Span, ...] = (),
-        target_parts: tuple[Span, ...] = (),
-        relation: str | None = None,
-    ) -> None:
-        # There is one for nearly every token, and a frozen dataclass's own way is much slower.
-        vars(self).update(
-            type=type,
-            source=source,
-            target=target,
-            source_chars=source_chars,
-            target_chars=target_chars,
-            score=score,
-            confidence=confidence,
-            reasons=reasons,
-            source_parts=source_parts or ((source,) if source else ()),
-            target_parts=target_parts or ((target,) if target else ()),
-            relation=relation,
-        )
+    def __post_init__(self) -> None:
+        if self.source and not self.source_parts:
+            object.__setattr__(self, "source_parts", (self.source,))
+        if self.target and not self.target_parts:
+            object.__setattr__(self, "target_parts", (self.target,))
 
     def __reduce__(self) -> tuple[object, ...]:
         # Workers send many, and the default way is several times slower.

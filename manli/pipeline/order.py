@@ -79,12 +79,12 @@ def weigh_in_order(
 ) -> tuple[Problem, Ordering]:
     """A user's corrections count after the shifts, and so can overrule an anchor."""
     corrections = [block for block in description.blocks if isinstance(block, CorrectedLinks)]
-    if not corrections:
-        return keep_in_order(weigh(description, weights), align)
     others = [block for block in description.blocks if not isinstance(block, CorrectedLinks)]
     problem, ordering = keep_in_order(weigh(replace(description, blocks=others), weights), align)
-    added = weights.scores(corrections, len(problem.candidates))
-    return replace(problem, scores=problem.scores + added), ordering
+    if corrections:
+        added = weights.scores(corrections, len(problem.candidates))
+        problem = replace(problem, scores=problem.scores + added)
+    return problem, ordering
 
 
 def keep_in_order(problem: Problem, align: AlignSentences) -> tuple[Problem, Ordering]:
