@@ -14,7 +14,7 @@ from manli import Limits
 from manli.errors import InputError, LimitError, ManliError
 from manli.formats import majority, read_records
 from manli.formats.columns import text_keys
-from manli.formats.inputs import read_text
+from manli.formats.opening import read_text
 from manli.formats.options import ReadOptions
 from manli.formats.reading import read_rows
 

@@ -15,7 +15,7 @@ from manli.cli import batch, options
 from manli.cli.check_text import CheckedPair, write_text
 from manli.cli.output import Writer, format_for
 from manli.errors import UsageError
-from manli.formats.inputs import read_text
+from manli.formats.opening import read_text
 from manli.formats.records import Record
 from manli.formats.rows import RowError
 from manli.formats.writers import json_line

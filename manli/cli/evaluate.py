@@ -17,9 +17,9 @@ from manli.cli import options, verdict_scores
 from manli.cli.console import printable
 from manli.errors import InputError, UsageError
 from manli.evaluation import Comparison, Counts, Scores, compare, count, summarize
-from manli.formats.inputs import open_input
 from manli.formats.link_files import NaaclLinks, has_no_texts, is_padded
 from manli.formats.links import NO_LINKS, check_range
+from manli.formats.opening import open_input
 from manli.formats.options import ReadOptions
 from manli.formats.pairing import check_same_tokens, in_step
 from manli.formats.reading import FORMATS, SIDE_READERS, PairFile, beside, checked, open_pairs

@@ -16,8 +16,8 @@ from manli.errors import InputError
 from manli.evaluation import Comparison, compare, count
 from manli.formats import labels
 from manli.formats.fields import id_of
-from manli.formats.inputs import InputFile, open_input
 from manli.formats.json_values import loads
+from manli.formats.opening import InputFile, open_input
 from manli.formats.pairing import in_step
 from manli.formats.reading import read_rows
 from manli.formats.rows import RowError, excerpt, filled

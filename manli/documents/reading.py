@@ -7,7 +7,7 @@ from zipfile import is_zipfile
 from manli._util.files import uncompressed_name
 from manli.documents.document import Document
 from manli.errors import LimitError
-from manli.formats.inputs import read_text
+from manli.formats.opening import read_text
 
 _BY_SUFFIX = {".md": "markdown", ".markdown": "markdown", ".docx": "docx"}
 _BYTES_PER_CHARACTER = 4

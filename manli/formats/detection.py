@@ -4,9 +4,9 @@ import re
 
 from manli.errors import InputError
 from manli.formats import giza, ists
-from manli.formats.inputs import InputFile
 from manli.formats.link_files import NAACL_LINE, NUMBERED_LINKS
 from manli.formats.links import is_pharaoh
+from manli.formats.opening import InputFile
 from manli.formats.plain import BARS
 from manli.formats.tables.delimiters import fitness
 

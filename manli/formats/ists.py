@@ -6,8 +6,8 @@ from itertools import product
 
 from manli.alignment import Link
 from manli.errors import InputError
-from manli.formats.inputs import InputFile, Line
 from manli.formats.links import with_links
+from manli.formats.opening import InputFile, Line
 from manli.formats.records import Record
 from manli.formats.rows import RecordOrError, blocks, each_block, excerpt
 from manli.text import Tokens

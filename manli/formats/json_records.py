@@ -10,9 +10,9 @@ from manli.alignment import Link
 from manli.errors import InputError, LimitError
 from manli.formats.columns import ColumnPositions, find_columns, names_texts, text_pairs
 from manli.formats.fields import id_of, is_number_pair, record_of, side_of
-from manli.formats.inputs import InputFile
 from manli.formats.json_values import Event, JsonStream, loads
 from manli.formats.links import NO_LINKS, with_links
+from manli.formats.opening import InputFile
 from manli.formats.options import ReadOptions
 from manli.formats.records import Record
 from manli.formats.rows import (

@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Any
 
 from manli.errors import InputError, LimitError
-from manli.formats.inputs import InputFile
+from manli.formats.opening import InputFile
 
 Event = tuple[str, Any]
 

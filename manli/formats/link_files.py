@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from manli.alignment import Link
 from manli.errors import InputError
-from manli.formats.inputs import InputFile
 from manli.formats.links import from_one, parse_pharaoh
+from manli.formats.opening import InputFile
 from manli.formats.records import Record
 from manli.formats.rows import RecordOrError, each_line, excerpt, filled
 

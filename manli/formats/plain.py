@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from manli.errors import InputError
 from manli.formats.columns import ColumnPositions
 from manli.formats.fields import record_of
-from manli.formats.inputs import InputFile
 from manli.formats.links import NO_LINKS, is_pharaoh
+from manli.formats.opening import InputFile
 from manli.formats.records import Record
 from manli.formats.rows import RecordOrError, each_line, filled
 from manli.text import Tokens

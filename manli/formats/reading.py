@@ -12,7 +12,7 @@ from manli.errors import InputError, UsageError, unknown_name
 from manli.formats import giza, ists, json_records, link_files, plain, rte_xml, sheets
 from manli.formats.conllu import reader as conllu
 from manli.formats.detection import detect, detect_side
-from manli.formats.inputs import InputFile, open_input
+from manli.formats.opening import InputFile, open_input
 from manli.formats.options import ReadOptions
 from manli.formats.pairing import in_step, join_links, join_sides
 from manli.formats.records import Record

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from manli.errors import InputError, LimitError, ManliError
 from manli.formats.encodings import UNDECODED
-from manli.formats.inputs import InputFile, Line
+from manli.formats.opening import InputFile, Line
 from manli.formats.records import Record
 from manli.text import Tokens
 

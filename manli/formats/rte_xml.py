@@ -9,7 +9,7 @@ from manli.errors import InputError, LimitError
 from manli.formats.columns import find_columns, names_texts
 from manli.formats.encodings import UNDECODED
 from manli.formats.fields import record_of
-from manli.formats.inputs import InputFile
+from manli.formats.opening import InputFile
 from manli.formats.records import Record
 from manli.formats.rows import RecordOrError, attempt, row_error
 

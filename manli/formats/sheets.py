@@ -8,8 +8,8 @@ from itertools import chain, islice
 from typing import Any
 
 from manli.errors import InputError, ManliError, ResourceError, unknown_name
-from manli.formats.inputs import ZIP_ADVICE, InputFile
 from manli.formats.json_records import object_record
+from manli.formats.opening import ZIP_ADVICE, InputFile
 from manli.formats.rows import RecordOrError, attempt, row_error, string_of
 from manli.formats.tables.cells import TableRow
 from manli.formats.tables.headers import named_header

@@ -7,7 +7,7 @@ from functools import partial
 from manli.errors import InputError
 from manli.formats.conllu.tags import penn_tag, word_class
 from manli.formats.conllu.trees import to_spacy_tree
-from manli.formats.inputs import InputFile, Line
+from manli.formats.opening import InputFile, Line
 from manli.formats.records import Record
 from manli.formats.rows import RecordOrError, blocks, each_block, excerpt, locate
 from manli.text import ROOT, Text, Tokens

@@ -9,7 +9,7 @@ from itertools import count, islice
 from typing import Any, NamedTuple
 
 from manli.errors import InputError
-from manli.formats.inputs import InputFile, Line
+from manli.formats.opening import InputFile, Line
 
 _MOST_LINES = 2_000
 """In one quoted cell. It bounds the search for the end of a quote that never closes."""

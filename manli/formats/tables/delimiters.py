@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import dropwhile
 from typing import NamedTuple
 
-from manli.formats.inputs import InputFile, Line
+from manli.formats.opening import InputFile, Line
 from manli.formats.tables.cells import Splitter, TableRow
 from manli.formats.tables.headers import is_comment, named_header
 

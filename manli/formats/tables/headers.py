@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from manli.formats.columns import chosen_by_name, listed, names_texts
-from manli.formats.inputs import InputFile
+from manli.formats.opening import InputFile
 from manli.formats.options import ReadOptions
 from manli.formats.tables.cells import TableRow
 

@@ -17,8 +17,8 @@ from manli.formats.columns import (
     text_pairs,
 )
 from manli.formats.fields import printed_tokens
-from manli.formats.inputs import InputFile
 from manli.formats.links import NO_LINKS, is_pharaoh
+from manli.formats.opening import InputFile
 from manli.formats.tables import headers
 from manli.formats.tables.cells import TableRow
 from manli.formats.tables.delimiters import usual_width

@@ -7,8 +7,8 @@ from functools import partial
 from manli.errors import InputError
 from manli.formats.columns import ColumnPositions, plain_name
 from manli.formats.fields import printed_tokens, record_of
-from manli.formats.inputs import InputFile
 from manli.formats.links import NO_LINKS
+from manli.formats.opening import InputFile
 from manli.formats.records import Record
 from manli.formats.rows import RecordOrError, attempt, each_line, filled, row_error
 from manli.formats.tables.cells import TableRow
