@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -39,18 +40,21 @@ def providers(gpu: bool) -> list[str]:
 class Graph:
     """An ONNX network, which is opened when first run. Threads may share one.
 
-    `name` is for messages. `weights` are the graph's external initialisers.
+    `content` is the graph, or its file. `name` is for messages. `weights` are the graph's external
+    initialisers. One of `threads` suits sentence pairs, which are too small to share out.
     """
 
     def __init__(
         self,
-        content: bytes,
+        content: bytes | Path,
         name: str,
         *,
         gpu: bool = False,
         weights: Mapping[str, np.ndarray] | None = None,
+        threads: int = 1,
     ) -> None:
         self._content, self._name, self._weights = content, name, weights or {}
+        self._threads = threads
         self._providers = providers(gpu)
         self._lock = threading.Lock()
         self._opened: tuple[int, Any] | None = None
@@ -75,8 +79,9 @@ class Graph:
     def _open(self) -> Any:
         runtime = onnx_runtime()
         options = runtime.SessionOptions()
-        # Sentence pairs are too small to share out; more cores are used through jobs.
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.intra_op_num_threads, options.inter_op_num_threads = self._threads, 1
+        # A thread that spins between runs takes its core from the parser and from other graphs.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
         options.log_severity_level = 4
         # Shapes seldom repeat, so plans kept for each would only pile up.
         options.enable_mem_pattern = False

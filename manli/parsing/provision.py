@@ -10,6 +10,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from manli._util.cache import cache_folder
 from manli.errors import ResourceError
 
 PIPELINE = "en_core_web_sm"
@@ -21,14 +22,6 @@ _CHECKSUMS = Path(__file__).with_name(f"{PIPELINE}-{_RELEASE}.sha256")
 _FETCH_SECONDS = 900
 
 _log = logging.getLogger("manli")
-
-
-def cache_folder() -> Path:
-    """``$MANLI_CACHE``, or else ``manli`` in the user's cache folder."""
-    if chosen := os.environ.get("MANLI_CACHE"):
-        return Path(chosen).expanduser()
-    base = os.environ.get("LOCALAPPDATA" if os.name == "nt" else "XDG_CACHE_HOME")
-    return (Path(base) if base else Path.home() / ".cache") / "manli"
 
 
 def fetch_parser() -> Path:

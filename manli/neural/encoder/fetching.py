@@ -1,10 +1,10 @@
 """Where an encoder's files come from: a folder of the user's, or one revision on the hub."""
 
-import hashlib
 import logging
 from dataclasses import dataclass
 from pathlib import Path
 
+from manli._util.cache import has_sha256
 from manli.errors import ModelError, ResourceError
 from manli.neural.encoder.subwords import TOKENIZER_FILE, WEIGHTS_FILE, Encoder
 
@@ -81,7 +81,7 @@ def _fetch_file(wanted: Published, file: str) -> Path:
 
     cached = try_to_load_from_cache(wanted.name, file, revision=wanted.revision)
     is_cached = isinstance(cached, str)
-    if is_cached and _sha256(str(cached)) == wanted.sha256[file]:
+    if is_cached and has_sha256(str(cached), wanted.sha256[file]):
         return Path(str(cached))
     if is_cached:
         _log.warning("%s is damaged; fetching it again", cached)
@@ -100,11 +100,6 @@ def _fetch_file(wanted: Published, file: str) -> Path:
             f"cannot fetch the encoder {wanted.name} ({type(error).__name__}); run manli-fetch "
             "while online, name a copy with --encoder FOLDER, or use --model classic"
         ) from error
-    if _sha256(path) != wanted.sha256[file]:
+    if not has_sha256(path, wanted.sha256[file]):
         raise ResourceError(f"{path}: the download does not have the expected SHA-256 hash")
     return Path(path)
-
-
-def _sha256(path: str) -> str:
-    with open(path, "rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
