@@ -14,6 +14,7 @@ class Limits:
     max_token_pairs: int = 1_000_000
     max_record_bytes: int = 4_000_000
     max_nesting: int = 64
+    max_unpacked_bytes: int = 100_000_000
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():

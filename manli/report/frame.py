@@ -21,6 +21,8 @@ class Frame:
     keys: str
     """More of the same, left out where there is likely no keyboard."""
     buttons: str
+    connects: bool = False
+    """Whether the script may call the server that the page came from."""
 
     def opening(self, title: str, facts: Sequence[str], controls: str, legend: str) -> str:
         """The page up to its content. All but the title is HTML."""
@@ -69,4 +71,4 @@ class Frame:
         return (
             f"default-src 'none'; style-src 'sha256-{style}'; script-src 'sha256-{script}'; "
             "img-src data:; base-uri 'none'; form-action 'none'"
-        )
+        ) + "; connect-src 'self'" * self.connects
