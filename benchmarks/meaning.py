@@ -12,7 +12,7 @@ from typing import Any
 from common import argument_parser, report, spread
 
 import manli
-from manli.documents.blocks import Block
+from manli.differences.blocks import Block
 
 FEW_TOKENS = 8
 """The baseline calls a block changed if more tokens than this differ. Chosen on the first part."""

@@ -12,7 +12,7 @@ from pathlib import Path
 from common import report
 
 import manli
-from manli.documents.blocks import Block
+from manli.differences.blocks import Block
 from manli.text import Span
 
 LICENCES = ("Apache-2.0", "GFDL-1.3", "GPL-2", "GPL-3", "LGPL-2.1", "MPL-2.0")

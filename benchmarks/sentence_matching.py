@@ -16,9 +16,9 @@ from common import EDINBURGH_TEST, argument_parser, report
 
 from manli import Aligner
 from manli.differences.comparing import aligned, are_related
-from manli.documents.matching import match_sentences
+from manli.differences.matching import match_sentences
+from manli.differences.similarity import Similarity
 from manli.documents.sentences import sentence_spans
-from manli.documents.similarity import Similarity
 from manli.formats import read_records
 from manli.text import Span
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TextIO
 
 from manli.cli.console import is_coloured, printable
-from manli.documents.blocks import Block, Diff, Piece
+from manli.differences.blocks import Block, Diff, Piece
 from manli.text import Span
 
 _MARKS = {

@@ -11,16 +11,16 @@ from manli._util import arguments
 from manli.aligner import Aligner
 from manli.alignment import Alignment
 from manli.derived.order import unmoved
+from manli.differences.blocks import Block, BlockStatus, Diff, Piece
+from manli.differences.equal import without_layout
+from manli.differences.matching import Match, match_sentences
 from manli.differences.meaning import meaning_changes
 from manli.differences.redline import redline
-from manli.documents.blocks import Block, BlockStatus, Diff, Piece
+from manli.differences.shared_cuts import share_cuts
 from manli.documents.document import PARAGRAPH_BREAK, Document
-from manli.documents.equal import without_layout
-from manli.documents.matching import Match, match_sentences
 from manli.documents.options import INPUT_FORMATS, MAX_CHARS, MAX_SENTENCES
 from manli.documents.reading import document_of, read_document
 from manli.documents.sentences import after_marker, sentence_spans
-from manli.documents.shared_cuts import share_cuts
 from manli.errors import LimitError, ManliError, UsageError
 from manli.rte.inputs import AlignerChoice, aligner_of
 from manli.text import Span, Text, Tokens

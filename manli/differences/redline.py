@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from manli.derived.changes import Change
-from manli.documents.blocks import Piece, PieceKind
+from manli.differences.blocks import Piece, PieceKind
 from manli.text import Span, Tokens
 
 

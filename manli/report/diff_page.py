@@ -10,7 +10,7 @@ from manli.report.diff_stretches import Stretch, stretches_of
 from manli.report.frame import STEP_BUTTONS, Frame
 
 if TYPE_CHECKING:
-    from manli.documents.blocks import Diff
+    from manli.differences.blocks import Diff
 
 _FRAME = Frame(
     styles=("diff.css",),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from manli.report.markup import escape
 
 if TYPE_CHECKING:
-    from manli.documents.blocks import Block, Diff
+    from manli.differences.blocks import Block, Diff
 
 
 @dataclass

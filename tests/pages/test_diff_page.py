@@ -4,7 +4,7 @@ import re
 import pytest
 from hypothesis import given
 
-from manli.documents.blocks import Block, Diff, Piece
+from manli.differences.blocks import Block, Diff, Piece
 from manli.report import write_diff_page
 from pages.looking import (
     ANY_TEXT,
