@@ -1,12 +1,13 @@
 """Matching the sentences of two documents."""
 
+import random
 from itertools import combinations
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from manli.differences import matching
+from manli.differences import match_program
 from manli.differences.equal import without_layout
 from manli.differences.matching import Match, match_sentences
 
@@ -53,8 +54,24 @@ def test_numbers_that_trade_places_are_changes_and_not_moves():
 
 
 def test_equal_sentences_need_no_solver(monkeypatch):
-    monkeypatch.delattr(matching, "OrToolsSolver")
+    monkeypatch.delattr(match_program, "OrToolsSolver")
     assert len(match_sentences(STORY, STORY[3:] + STORY[:3])) == len(STORY)
+
+
+@pytest.mark.parametrize("kinds", [3_000, 40, 4])
+def test_shuffled_lines_that_are_nearly_equal_keep_their_equals(kinds):
+    old = [f"The part {k % kinds} is kept on the shelf by the door." for k in range(3_000)]
+    new = random.Random(0).sample(old, len(old))
+    new[70] = new[70].replace("door", "front door")
+    pairs = [(old[a[0]], new[b[0]]) for a, b in match_sentences(old, new)]
+    assert sum(a == b for a, b in pairs) == len(old) - 1
+
+
+@given(st.lists(st.sampled_from(STORY), max_size=30), st.lists(st.sampled_from(STORY), max_size=30))
+def test_no_sentence_is_matched_twice(old, new):
+    matches = match_sentences(old, new)
+    used = [(side, k) for match in matches for side in (0, 1) for k in range(*match[side])]
+    assert len(used) == len(set(used))
 
 
 RUNS = st.tuples(st.integers(0, 3), st.integers(1, 2)).map(lambda run: (run[0], sum(run)))
@@ -68,11 +85,11 @@ def test_the_program_finds_the_best_matches(scores):
 
     def worth(chosen):
         steps = {
-            (a, b): matching._STEP * matching._SKIP_DECAY ** sum(skips)
+            (a, b): match_program._STEP * match_program._SKIP_DECAY ** sum(skips)
             for a in chosen
             for b in chosen
             for skips in [(b.old[0] - a.old[1], b.new[0] - a.new[1])]
-            if min(skips) >= 0 and max(skips) <= matching._LONGEST_SKIP
+            if min(skips) >= 0 and max(skips) <= match_program._LONGEST_SKIP
         }
         paths = (
             path
@@ -83,7 +100,7 @@ def test_the_program_finds_the_best_matches(scores):
         return sum(map(scores.get, chosen)) + max(sum(map(steps.get, path)) for path in paths)
 
     everything = (each for size in range(6) for each in combinations(scores, size))
-    found = matching._best_matches(scores)
+    found = match_program._best_matches(scores)
     assert is_disjoint(found)
     assert worth(found) == pytest.approx(max(map(worth, filter(is_disjoint, everything))), abs=1e-5)
 
@@ -94,6 +111,18 @@ def test_the_program_finds_the_best_matches(scores):
         ("a non-\nexclusive  right", "a non-exclusive right", True),
         ("Stop .\r\n\tGo", "Stop. Go", True),
         ("5\u00a0km to the cafe\u0301", "5 km to the café", True),
+        ("“It’s 5–6 °C”, or −2", '"It\'s 5-6 °C", or -2', True),
+        ("late—or never", "late -- or never", True),
+        ("rm /tmp/x", "rm / tmp/x", False),
+        ("1 .5", "1.5", False),
+        ("10²", "102", False),
+        ("eat, Ann", "eat Ann", False),
+        ("5 -3", "5 - 3", False),
+        ("-3", "3", False),
+        ("ls -l", "ls - l", False),
+        ("push --force", "push -force", False),
+        ("rm *.txt", "rm * .txt", False),
+        ("5' tall", '5" tall', False),
         ("a part", "apart", False),
         ("items 1, 500", "items 1,500", False),
     ],

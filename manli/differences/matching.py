@@ -1,160 +1,51 @@
-"""Which sentences of two documents belong together, decided by an integer program.
+"""Which sentences of two documents belong together: the equal ones first, and then the rest."""
 
-A match joins a run of old sentences with a run of new ones. The program has a variable for each
-candidate match, worth its similarity less a threshold, and one for each step from a match to one
-that follows it in both documents. A sentence lies in at most one match, and a step needs the
-matches at both of its ends. Nothing forbids a move: it only forgoes the worth of two steps.
-The numbers below were chosen with benchmarks/sentence_matching.py on its training files.
-"""
+from collections.abc import Mapping, Sequence
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import product
-from typing import NamedTuple
+from manli.differences.equal import without_layout
+from manli.differences.match import Match
+from manli.differences.settling import equal_pairs, settled_pairs
 
-import numpy as np
-from scipy.sparse import csr_matrix
-
-from manli.core.program import TOLERANCE, Program
-from manli.differences.equal import settled_pairs, without_layout
-from manli.differences.similarity import Similarity
-from manli.errors import SolverError
-from manli.solvers.ortools_solver import OrToolsSolver
-from manli.text import Span
-
-_THRESHOLD = 0.37
-_STEP = 0.2
-_SKIP_DECAY = 0.7
-"""A step keeps this share of its worth for each sentence that it passes over."""
-_LONGEST_SKIP = 2
-_JOIN_COST = 0.1
-"""For each sentence of a split or a merge beyond the first two."""
-_JOIN_GAIN = 0.6
-"""For the share of the single sentence that only the whole run accounts for."""
-_LONGEST_RUN = 6
-_NEAREST = 3
-_MOST_TO_BRANCH_ON = 2_000
-"""With more candidates, the solver chooses only among those that the relaxation uses."""
-_SOLVER_SECONDS = 120.0
-
-
-class Match(NamedTuple):
-    """Half-open ranges of sentence numbers."""
-
-    old: Span
-    new: Span
-
-    def with_run(self, side: int, run: Span) -> "Match":
-        return Match(self.old, run) if side else Match(run, self.new)
+__all__ = ["Match", "match_keys", "match_sentences"]
 
 
 def match_sentences(old: Sequence[str], new: Sequence[str]) -> list[Match]:
     """In the order of `old`. A sentence that is in no match was deleted or added."""
-    settled = settled_pairs(list(map(without_layout, old)), list(map(without_layout, new)))
-    matches = [_one_to_one(i, j) for i, j in settled.items()]
+    return match_keys(list(map(without_layout, old)), list(map(without_layout, new)))
+
+
+def match_keys(
+    old: Sequence[str],
+    new: Sequence[str],
+    known: Mapping[int, int] | None = None,
+    *,
+    joins: bool = True,
+) -> list[Match]:
+    """The same, for texts without their layout. Without `joins`, each match is one to one.
+
+    The `known` pairs are matches whatever their texts.
+    """
+    if known:
+        old, new = list(old), list(new)
+        for i, j in known.items():
+            # No text without its layout starts with a line break.
+            old[i] = new[j] = f"\n{i}"
+    settled = settled_pairs(old, new) | dict(known or {})
+    matches = [Match.of(i, j) for i, j in settled.items()]
     if len(settled) < min(len(old), len(new)):
-        scores = _Candidates(old, new, settled).scores()
-        matches = list({*matches, *_best_matches(scores)})
-    return sorted(match for match in matches if 0 <= match.old[0] < len(old))
+        # The solver's libraries take longer to load than equal documents take to compare.
+        from manli.differences.match_program import best_matches
+
+        matches += best_matches(old, new, settled, joins=joins)
+        matches += _left_over(old, new, matches)
+    return sorted(matches)
 
 
-def _one_to_one(i: int, j: int) -> Match:
-    return Match((i, i + 1), (j, j + 1))
-
-
-class _Candidates:
-    """The matches worth weighing, among the sentences that are not settled."""
-
-    def __init__(self, old: Sequence[str], new: Sequence[str], settled: dict[int, int]) -> None:
-        self._similarity = Similarity(old, new)
-        sizes = len(old), len(new)
-        self._open = (
-            set(range(sizes[0])) - settled.keys(),
-            set(range(sizes[1])) - set(settled.values()),
-        )
-        # The documents' two ends count as matches, so that steps can lead from and to them.
-        self._anchors = [(-1, -1), sizes] + [
-            (i, j)
-            for i, j in settled.items()
-            if settled.get(i - 1) != j - 1 or settled.get(i + 1) != j + 1
-        ]
-
-    def scores(self) -> dict[Match, float]:
-        found = {_one_to_one(i, j): 1.0 for i, j in self._anchors}
-        for i, j in sorted(self._pairs()):
-            for match in (_one_to_one(i, j), *self._grown(i, j, 0), *self._grown(i, j, 1)):
-                found[match] = self._score(match)
-        return {match: score for match, score in found.items() if score + 2 * _STEP > 0}
-
-    def _score(self, match: Match) -> float:
-        score = self._similarity.between(*match) - _THRESHOLD
-        for side, (start, end) in enumerate(match):
-            if end - start > 1:
-                parts = (match.with_run(side, (k, k + 1)) for k in range(start, end))
-                alone = max(self._similarity.shared(*part, 1 - side) for part in parts)
-                gain = self._similarity.shared(*match, 1 - side) - alone
-                score += _JOIN_GAIN * gain - _JOIN_COST * (end - start - 1)
-        return score
-
-    def _pairs(self) -> set[tuple[int, int]]:
-        """Sentences that are alike, and those that stand in line with a likely match."""
-        old, new = self._open
-        pairs = self._similarity.nearest(sorted(old), sorted(new), _NEAREST)
-        likely = [pair for pair in pairs if self._score(_one_to_one(*pair)) > 0]
-        for (i, j), way in product([*self._anchors, *likely], (1, -1)):
-            pairs.update((i + way * a, j + way * b) for a, b in ((1, 1), (1, 2), (2, 1)))
-        for (i, j), way in product(self._anchors, (1, -1)):
-            while (i := i + way) in old and (j := j + way) in new:
-                pairs.add((i, j))
-        return {(i, j) for i, j in pairs if i in old and j in new}
-
-    def _grown(self, i: int, j: int, side: int) -> Iterator[Match]:
-        """Splits or merges: one side takes in its neighbours for as long as that pays."""
-        match = _one_to_one(i, j)
-        for _ in range(_LONGEST_RUN - 1):
-            start, end = match[side]
-            runs = [(start - 1, end)] * (start - 1 in self._open[side])
-            runs += [(start, end + 1)] * (end in self._open[side])
-            wider = [match.with_run(side, run) for run in runs]
-            best = max([match, *wider], key=self._score)
-            if best == match:
-                return
-            yield (match := best)
-
-
-def _best_matches(scores: dict[Match, float]) -> list[Match]:
-    program, solver = _program(scores), OrToolsSolver()
-    # The relaxation is nearly always whole, and then it is the proved optimum.
-    values = solver.relax(program, _SOLVER_SECONDS).values
-    if values is not None and np.abs(values - values.round()).max() > TOLERANCE:
-        if len(scores) > _MOST_TO_BRANCH_ON:
-            used = zip(scores.items(), values, strict=False)
-            scores = dict(candidate for candidate, value in used if value > TOLERANCE)
-        values = solver.solve(_program(scores), _SOLVER_SECONDS).values
-    if values is None:
-        raise SolverError("the sentences could not be matched in time; compare shorter parts")
-    return [match for match, value in zip(scores, values, strict=False) if value > 0.5]
-
-
-def _program(scores: dict[Match, float]) -> Program:
-    """The columns are the matches, and then the steps."""
-    objective = list(scores.values())
-    rows: dict[tuple[object, ...], list[tuple[int, float]]] = defaultdict(list)
-    starting, ending = defaultdict(list), defaultdict(list)
-    for column, (old, new) in enumerate(scores):
-        for side, run in enumerate((old, new)):
-            for sentence in range(*run):
-                rows["sentence", side, sentence].append((column, 1))
-        starting[old[0], new[0]].append((column, -1.0))
-        ending[old[1], new[1]].append((column, -1.0))
-    for (i, j), before in ending.items():
-        for a, b in product(range(_LONGEST_SKIP + 1), repeat=2):
-            if after := starting.get((i + a, j + b)):
-                rows.setdefault(("from", i, j), [*before]).append((len(objective), 1))
-                rows.setdefault(("to", i + a, j + b), [*after]).append((len(objective), 1))
-                objective.append(_STEP * _SKIP_DECAY ** (a + b))
-    columns, weights = zip(*(term for terms in rows.values() for term in terms), strict=True)
-    starts = np.cumsum([0, *map(len, rows.values())])
-    matrix = csr_matrix((weights, columns, starts), (len(rows), len(objective)), float)
-    upper = np.array([name[0] == "sentence" for name in rows], dtype=float)
-    return Program(np.array(objective), matrix, np.full(len(rows), -np.inf), upper)
+def _left_over(old: Sequence[str], new: Sequence[str], matches: list[Match]) -> list[Match]:
+    """The program weighs only the nearest few copies of a sentence, and there may be more."""
+    free = [
+        sorted(set(range(len(texts))).difference(*(range(*match[side]) for match in matches)))
+        for side, texts in enumerate((old, new))
+    ]
+    pairs = equal_pairs([old[i] for i in free[0]], [new[j] for j in free[1]], {})
+    return [Match.of(free[0][a], free[1][b]) for a, b in pairs.items()]
