@@ -1,8 +1,11 @@
-"""A document as its user has it, and the prose in it."""
+"""A document as its user has it, the prose in it, and its tree."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
+from manli.documents.sentences import line_spans, sentence_spans
+from manli.documents.tree import Attachment, Leaf, Node
 from manli.text import Span
 
 PARAGRAPH_BREAK = "\n\n"
@@ -17,8 +20,25 @@ class Document:
     """What is compared: the text without its markup."""
     origins: tuple[Sequence[int], Sequence[int]] | None = None
     """Where each character of the prose starts and ends in the text, unless the two are equal."""
-    headings: frozenset[int] = frozenset()
-    """Where in the prose each one starts."""
+    root: Node = Node("document", (0, 0))
+    leaves: tuple[Leaf, ...] = field(default=(), repr=False)
+    """In reading order. Only labels, markup and white space lie between them."""
+    attachments: tuple[Attachment, ...] = ()
+    input_format: str = "text"
+
+    @cached_property
+    def headings(self) -> frozenset[int]:
+        """Where in the prose each one starts."""
+        return frozenset(leaf.node.span[0] for leaf in self.leaves if leaf.node.kind == "heading")
+
+    def words(self, leaf: Leaf) -> str:
+        return self.prose[slice(*leaf.span)]
+
+    def sentences(self, leaf: Leaf) -> list[Span]:
+        """As ranges of the prose. Those of code are its lines."""
+        cut = line_spans if leaf.node.kind == "code" else sentence_spans
+        offset = leaf.span[0]
+        return [(offset + start, offset + end) for start, end in cut(self.words(leaf))]
 
     def in_text(self, span: Span) -> Span:
         """The range of the text that a range of the prose came from."""

@@ -6,7 +6,9 @@ from zipfile import is_zipfile
 
 from manli._util.files import uncompressed_name
 from manli.documents.document import Document
-from manli.errors import LimitError
+from manli.documents.json_text import NotJson, read_json
+from manli.documents.plain import read_plain
+from manli.errors import InputError, LimitError
 from manli.formats.opening import read_text
 
 _BY_SUFFIX = {".md": "markdown", ".markdown": "markdown", ".docx": "docx"}
@@ -34,11 +36,17 @@ def read_document(
 
 def document_of(text: str, input_format: str | None, name: str, max_chars: int) -> Document:
     _check_length(len(text), name, max_chars)
-    if input_format != "markdown":
-        return Document(text, text)
-    from manli.documents.markdown import read_markdown
+    if input_format == "markdown":
+        from manli.documents.markdown import read_markdown
 
-    return read_markdown(text)
+        return read_markdown(text)
+    if input_format == "json":
+        try:
+            return read_json(text)
+        except NotJson as error:
+            line = text.count("\n", 0, error.at) + 1
+            raise InputError(f"{name}, line {line}: not JSON: {error}") from None
+    return read_plain(text)
 
 
 def _check_length(chars: int, name: str, max_chars: int) -> None:

@@ -21,7 +21,8 @@ _LINE = re.compile(r"[^\n\r\f\x85\u2028\u2029]*(?:\r\n|.|\Z)", re.DOTALL)
 _STANDS_ALONE = re.compile(r"#{1,6}\s|\||```|~~~|[-=*_]{3,}$|\*\*[^*]+\*\*:?$")
 _STOP = re.compile(
     r"(?P<stop>(?<![.!?…])[.!?…]++)"
-    r"(?P<closing>(?:[\"'”’)\]*_]|\ ?\[\^?\d[\d,\ –-]{0,20}\]|\ (?:''|[\"”’)])(?=\s)){0,8}+)"
+    r"(?P<closing>(?:[\"'”’)\]*_]|\ ?\[\^?\d[\d,\ –-]{0,20}\]|\[note\]"
+    r"|\ (?:''|[\"”’)])(?=\s)){0,8}+)"
     r"(?P<gap>\s*+)(?=\S)"
     r"|:(?=\s+1[.)]\s+[A-Z*])|(?<=\s)(?=•)"
 )
@@ -67,13 +68,19 @@ def sentence_spans(text: str, longest: int = LONGEST_SENTENCE) -> list[Span]:
     ]
 
 
+def line_spans(text: str) -> list[Span]:
+    """The lines that are not blank, each cut as a sentence is if it is too long."""
+    lines = (line for run in line_runs(text) for line in run)
+    return [piece for line in lines for piece in _within(text, *line, LONGEST_SENTENCE)]
+
+
 def after_marker(text: str, span: Span) -> int:
     """Where a sentence's words start, past any bullet, item number or heading mark."""
     marker = _MARKER.match(text, *span)
     return marker.end() if marker else span[0]
 
 
-def _paragraphs(text: str) -> Iterator[list[Span]]:
+def line_runs(text: str) -> Iterator[list[Span]]:
     """Runs of lines that are not blank, each line without the white space round it."""
     lines: list[Span] = []
     for line in _LINE.finditer(text):
@@ -87,16 +94,17 @@ def _paragraphs(text: str) -> Iterator[list[Span]]:
 
 def _blocks(text: str) -> Iterator[Span]:
     """The stretches that no sentence crosses: lines, joined where they were only wrapped."""
-    for lines in _paragraphs(text):
+    for lines in line_runs(text):
         width, start = max(end - start for start, end in lines), lines[0][0]
         for above, below in pairwise(lines):
-            if not _runs_on(text[slice(*above)], text[slice(*below)], width):
+            if not runs_on(text[slice(*above)], text[slice(*below)], width):
                 yield start, above[1]
                 start = below[0]
         yield start, lines[-1][1]
 
 
-def _runs_on(above: str, below: str, width: int) -> bool:
+def runs_on(above: str, below: str, width: int) -> bool:
+    """Whether two lines of a paragraph whose longest has this width may share a sentence."""
     if _STANDS_ALONE.match(above) or _STANDS_ALONE.match(below):
         return False
     joining = above.rsplit(None, 1)[-1] in _JOINING_WORDS
@@ -106,6 +114,11 @@ def _runs_on(above: str, below: str, width: int) -> bool:
         return quoted or (joining and below[0].isdigit() and not above.endswith(("and", "or")))
     if joining or above[-1] in ",." or (below[0].islower() and above[-1] not in "!?"):
         return True
+    return is_full(above, below, width)
+
+
+def is_full(above: str, below: str, width: int) -> bool:
+    """Whether the line above seems to have ended for want of room."""
     if_unwrapped = len(above) + 1 + len(below.split(None, 1)[0])
     return _NARROWEST_COLUMN <= width <= _WIDEST_COLUMN and if_unwrapped > _FULL_LINE * width
 

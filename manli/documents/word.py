@@ -2,7 +2,6 @@
 
 import zlib
 from collections.abc import Iterator
-from io import StringIO
 from itertools import chain
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -13,7 +12,9 @@ from docx.oxml import OxmlElement, parse_xml
 from docx.oxml.ns import qn
 from lxml.etree import XMLSyntaxError
 
+from manli.documents.assembling import from_file
 from manli.documents.document import CELL_BREAK, PARAGRAPH_BREAK, Document
+from manli.documents.drafts import Draft, Piece
 from manli.errors import InputError, LimitError
 
 _PARAGRAPH, _RUN, _ROW, _CELL = map(qn, ("w:p", "w:r", "w:tr", "w:tc"))
@@ -46,13 +47,15 @@ def read_word(path: str, most_bytes: int) -> Document:
             ) from None
     if roots is None:
         raise LimitError(f"{path}: it unpacks to {size:,} bytes; split it or raise --max-chars")
-    text, headings = StringIO(), set()
+    drafts: list[Draft] = []
     for separator, paragraph, words in chain.from_iterable(map(_paragraphs, roots)):
-        text.write(separator if text.tell() else "")
-        if (paragraph.style or "").startswith(("Heading", "Title")):
-            headings.add(text.tell())
-        text.write(words)
-    return Document(text.getvalue(), text.getvalue(), headings=frozenset(headings))
+        if drafts and separator != PARAGRAPH_BREAK:
+            drafts[-1].pieces.append(Piece(separator + words))
+        elif (paragraph.style or "").startswith(("Heading", "Title")):
+            drafts.append(Draft("heading", [Piece(words)], level=1))
+        else:
+            drafts.append(Draft("paragraph", [Piece(words)]))
+    return from_file(drafts, "docx")
 
 
 def _roots(document: Any) -> Iterator[Any]:
