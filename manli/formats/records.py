@@ -1,6 +1,7 @@
 """One pair of texts as read from a file."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from manli.alignment import Link, LinkKind
 from manli.text import Tokens
@@ -22,6 +23,12 @@ class Record:
     """For messages, such as ``pairs.tsv, line 3``."""
     links_blank: bool = field(default=False, kw_only=True, compare=False, repr=False)
     """The file has a place for links, and nobody has filled it in for this pair."""
+    columns: tuple[tuple[str, Any], ...] = field(
+        default=(), kw_only=True, compare=False, repr=False
+    )
+    """The name and value of each cell or key of the row that has no role in the pair."""
+    question: str | None = field(default=None, kw_only=True, compare=False, repr=False)
+    """What the target answers. Only read for checking."""
 
     def links(self, kind: LinkKind = "sure") -> frozenset[Link]:
         sure = self.sure or frozenset()
