@@ -16,12 +16,13 @@ from manli.formats import read_records
 from manli.limits import Limits
 from manli.parsing import Parser
 from manli.parsing import parser as parser_module
-from manli.parsing.analyser import Analyser
+from manli.parsing.analyser import SpacyAnalyser
 from manli.parsing.loading import load_pipeline
 from manli.parsing.provision import fetch_parser
 from manli.parsing.shortcut import analyser as shortcut
-from manli.parsing.shortcut import fastest_analyser, transitions
+from manli.parsing.shortcut import embedding, fastest_analyser, transitions
 from manli.parsing.shortcut import vectors as token_vectors
+from manli.parsing.shortcut.extraction import extract_from
 from manli.parsing.words import parser_input
 from manli.text import ROOT, Tokens
 
@@ -47,7 +48,7 @@ def parser():
 def stock():
     """The pipeline as spaCy runs it, without our shortcuts."""
     plain = Parser()
-    plain._analyser = Analyser(load_pipeline(None))
+    plain._analyser = SpacyAnalyser(load_pipeline(None))
     return plain
 
 
@@ -98,9 +99,11 @@ def test_a_copy_of_the_default_pipeline_gets_the_shortcut_unless_it_is_changed(t
 @pytest.mark.parametrize(
     "spoil", [lambda self, states, ranges: None, None], ids=["other parses", "an error"]
 )
-def test_spacy_takes_over_from_a_shortcut_that_fails_its_trial(nlp, monkeypatch, spoil):
+def test_spacy_takes_over_from_a_shortcut_that_fails_its_trial(nlp, monkeypatch, tmp_path, spoil):
+    monkeypatch.setenv("MANLI_CACHE", str(tmp_path))
     monkeypatch.setattr(token_vectors._Convolution, "update", spoil)
-    assert type(fastest_analyser(nlp)) is Analyser
+    assert type(fastest_analyser(lambda: nlp, "trial")) is SpacyAnalyser
+    assert not list(tmp_path.rglob("*.npz"))
 
 
 def test_a_crossing_arc_is_restored(parser, stock):
@@ -149,8 +152,8 @@ def test_any_allowed_moves_build_the_tree_that_spacy_builds(nlp, size, choices):
 
 
 def test_token_vectors_are_spacys_and_ignore_their_batch(nlp, stock, monkeypatch):
-    monkeypatch.setattr(token_vectors, "_CACHED_FORMS", 30)  # So that it fills, and is outgrown.
-    vectors = token_vectors.TokenVectors(nlp)
+    monkeypatch.setattr(embedding, "_CACHED_FORMS", 30)  # So that it fills, and is outgrown.
+    vectors = token_vectors.TokenVectors(extract_from(nlp))
     sentences = [parser_input(Tokens.split(sentence)) for sentence in SENTENCES]
     forms = [[(word, None, space) for word, space in zip(*s, strict=True)] for s in sentences]
     for sentence, own, together in zip(sentences, forms, vectors(forms), strict=True):
@@ -247,12 +250,6 @@ def test_a_repeated_text_is_parsed_once_within_a_bound(parser, monkeypatch):
     assert sum(len(sentence.words) for sentence in parser._cache) <= 20
 
 
-def test_new_words_do_not_pile_up_in_spacy(parser):
-    strings = parser._loaded().nlp.vocab.strings
-    parser.parse("Zqxwv met (zqxwvb).")
-    assert "Zqxwv" not in strings and "zqxwvb" not in strings
-
-
 def test_threads_share_a_parser(parser, stock):
     sides = [f"{sentence} Take {k}." for k in range(6) for sentence in SENTENCES]
     with ThreadPoolExecutor(4) as pool:
@@ -275,13 +272,16 @@ def test_an_unusable_pipeline_is_named(tmp_path, nlp):
 
 
 @pytest.mark.torch
-def test_torch_can_be_kept_out_and_imported_later(monkeypatch):
+def test_torch_can_be_kept_out_and_imported_later(monkeypatch, tmp_path):
     pytest.importorskip("torch")
     monkeypatch.setenv("MANLI_HIDE_TORCH", "1")
-    script = """
+    parser = str(fetch_parser())
+    monkeypatch.setenv("MANLI_CACHE", str(tmp_path))  # So that spaCy has to be imported.
+    script = f"""
 import importlib.util, sys
 from manli.parsing import Parser
-Parser().parse("a")
+Parser({parser!r}).parse("a")
+assert "spacy" in sys.modules
 print("torch" in sys.modules, importlib.util.find_spec("torch") is not None)
 """
     assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"False", b"True"]

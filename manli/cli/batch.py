@@ -47,6 +47,8 @@ def process(
 
     `start` loads the models. It is called only once the input has proved readable.
     """
+    if path is None:
+        args.jobs = args.jobs or 1  # Merely counting the cores takes longer than one pair.
     with closing(_finished(rows, start, stop_at_error=args.on_error == "stop")) as finished:
         shown: Iterable[Any] = finished
         # Rows that appear on the terminal are their own sign of progress.

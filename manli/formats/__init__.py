@@ -1,6 +1,6 @@
 """Reading pairs and gold links from the files that people have, and writing results.
 
-`inputs` turns a path into lines, `detection` names their format, and that format's reader finds
+`opening` turns a path into lines, `detection` names their format, and that format's reader finds
 each pair's values, from which `fields` makes a Record. `reading` joins these steps, and `writers`
 goes the other way.
 """

@@ -1,6 +1,7 @@
-"""A loaded spaCy pipeline, run on tokens that are already decided."""
+"""What cuts and parses a text, and the way in which spaCy itself does that."""
 
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from manli.parsing.tokenizer import Tokenizer
@@ -21,12 +22,27 @@ class Parse(NamedTuple):
     relations: tuple[str, ...]
 
 
-class Analyser:
+class Analyser(ABC):
     """Not thread-safe: the Parser holds a lock round it."""
 
-    def __init__(self, nlp: Any) -> None:
-        self.nlp = nlp
+    def __init__(self, meta: Mapping[str, Any]) -> None:
+        self.version = f"{meta['lang']}_{meta['name']}-{meta['version']}"
         self.tokenizer = Tokenizer(self.token_lengths)
+
+    @abstractmethod
+    def token_lengths(self, chunk: str) -> tuple[int, ...]:
+        """How a run of characters without white space is cut."""
+
+    @abstractmethod
+    def parse(self, sentences: Sequence[ParserInput]) -> list[Parse]: ...
+
+
+class SpacyAnalyser(Analyser):
+    """A loaded pipeline, run on tokens that are already decided."""
+
+    def __init__(self, nlp: Any) -> None:
+        super().__init__(nlp.meta)
+        self.nlp = nlp
 
     def token_lengths(self, chunk: str) -> tuple[int, ...]:
         return tuple(map(len, self.nlp.tokenizer(chunk)))
@@ -46,13 +62,7 @@ class Analyser:
         return doc
 
 
-def arcs_of(doc: Any) -> Arcs:
-    heads = tuple(ROOT if token.head.i == token.i else token.head.i for token in doc)
-    return heads, tuple(token.dep_ for token in doc)
-
-
 def _read(doc: Any, sentence: ParserInput) -> Parse:
-    heads, relations = arcs_of(doc)
     return Parse(
         lemmas=tuple(
             (token.lemma_ or word if token.text == word else word).lower()
@@ -60,6 +70,6 @@ def _read(doc: Any, sentence: ParserInput) -> Parse:
         ),
         tags=tuple(token.tag_ for token in doc),
         classes=tuple(token.pos_ or "X" for token in doc),
-        heads=heads,
-        relations=relations,
+        heads=tuple(ROOT if token.head.i == token.i else token.head.i for token in doc),
+        relations=tuple(token.dep_ for token in doc),
     )

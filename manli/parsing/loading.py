@@ -6,25 +6,40 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from manli.errors import ResourceError
-from manli.parsing.analyser import Analyser
-from manli.parsing.provision import PIPELINE, fetch_parser, is_default_pipeline
-from manli.parsing.shortcut import fastest_analyser
+from manli.parsing.analyser import Analyser, SpacyAnalyser
+from manli.parsing.provision import PIPELINE, RELEASE, fetch_parser, is_default_pipeline
 
 _UNUSED = ["ner", "senter"]
 
 
 def load_analyser(name_or_path: str | None) -> Analyser:
+    from manli.parsing.shortcut import fastest_analyser
+
     by_default = name_or_path in (None, PIPELINE)
     place = fetch_parser() if by_default else _inner_folder(str(name_or_path))
+    is_released = is_default_pipeline(Path(place))
+
+    def load() -> Any:
+        with _torch_hidden():
+            return load_pipeline(place)
+
     with _collector_paused():
         # A pipeline that the user has changed may have rules that the shortcut does not know.
-        if not (by_default or is_default_pipeline(Path(place))):
-            return Analyser(load_pipeline(place))
-        with _torch_hidden():
-            return fastest_analyser(load_pipeline(place))
+        if not (by_default or is_released):
+            return SpacyAnalyser(load_pipeline(place))
+        return fastest_analyser(load, f"{PIPELINE}-{RELEASE}" if is_released else None)
+
+
+def import_spacy() -> ModuleType:
+    """spaCy, for work that needs no torch."""
+    with _collector_paused(), _torch_hidden():
+        import spacy
+
+    return spacy
 
 
 @contextmanager

@@ -44,8 +44,7 @@ class Parser:
     @property
     def version(self) -> str:
         """The pipeline's name and version, such as ``en_core_web_sm-3.8.0``."""
-        meta = self._loaded().nlp.meta
-        return f"{meta['lang']}_{meta['name']}-{meta['version']}"
+        return self._loaded().version
 
     @property
     def is_loaded(self) -> bool:

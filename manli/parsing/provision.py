@@ -1,6 +1,5 @@
 """Finding the default spaCy pipeline, and fetching it once if it is nowhere."""
 
-import hashlib
 import importlib.util
 import logging
 import os
@@ -10,14 +9,14 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from manli._util.cache import cache_folder
+from manli._util.cache import cache_folder, has_sha256
 from manli.errors import ResourceError
 
 PIPELINE = "en_core_web_sm"
 _SERIES = "3.8"
-_RELEASE = "3.8.0"
+RELEASE = "3.8.0"
 _CONDA_PACKAGE = f"spacy-model-{PIPELINE}"
-_CHECKSUMS = Path(__file__).with_name(f"{PIPELINE}-{_RELEASE}.sha256")
+_CHECKSUMS = Path(__file__).with_name(f"{PIPELINE}-{RELEASE}.sha256")
 """What `sha256sum` prints for each of the release's files that spaCy reads."""
 _FETCH_SECONDS = 900
 
@@ -54,20 +53,14 @@ def _installed() -> Path | None:
 
 
 def _find_pipeline(folder: Path) -> Path | None:
-    found = sorted(folder.rglob(f"{PIPELINE}-{_RELEASE}/config.cfg"))
+    found = sorted(folder.rglob(f"{PIPELINE}-{RELEASE}/config.cfg"))
     return found[-1].parent if found else None
 
 
 def is_default_pipeline(folder: Path) -> bool:
     """Whether this is a whole, unchanged copy of the release that the models were trained with."""
     expected = (line.split() for line in _CHECKSUMS.read_text(encoding="ascii").splitlines())
-    try:
-        return all(
-            hashlib.sha256((folder / name).read_bytes()).hexdigest() == digest
-            for digest, name in expected
-        )
-    except OSError:
-        return False
+    return all(has_sha256(folder / name, digest) for digest, name in expected)
 
 
 def _commands(folder: Path) -> Iterator[tuple[str, list[str]]]:
@@ -76,9 +69,9 @@ def _commands(folder: Path) -> Iterator[tuple[str, list[str]]]:
         if program := shutil.which(tool):
             # It lands in the cache of packages. conda installs it only beside a Python.
             options = ["--download-only", "--no-deps", "--yes", "--quiet"]
-            source = ["--override-channels", "-c", "conda-forge", f"{_CONDA_PACKAGE}=={_RELEASE}"]
+            source = ["--override-channels", "-c", "conda-forge", f"{_CONDA_PACKAGE}=={RELEASE}"]
             yield tool, [program, "create", *options, "-p", str(folder / "unused"), *source]
-    download = [sys.executable, "-m", "spacy", "download", f"{PIPELINE}-{_RELEASE}", "--direct"]
+    download = [sys.executable, "-m", "spacy", "download", f"{PIPELINE}-{RELEASE}", "--direct"]
     yield "spaCy's downloader", [*download, "--no-deps", "--target", str(folder)]
 
 

@@ -68,7 +68,8 @@ class Frame:
             base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()
             for source in (self._style(), self._script())
         )
+        own = "'self'" if self.connects else "'none'"
         return (
             f"default-src 'none'; style-src 'sha256-{style}'; script-src 'sha256-{script}'; "
-            "img-src data:; base-uri 'none'; form-action 'none'"
-        ) + "; connect-src 'self'" * self.connects
+            f"img-src data:; base-uri 'none'; form-action {own}; connect-src {own}; frame-src {own}"
+        )

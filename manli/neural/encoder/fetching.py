@@ -1,6 +1,7 @@
 """Where an encoder's files come from: a folder of the user's, or one revision on the hub."""
 
 import logging
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +21,8 @@ class Published:
     sha256: dict[str, str]
     fingerprint: int
     megabytes: int
+    instead: str = "use --model classic"
+    """What a user who cannot fetch it can do."""
 
 
 MINILM = Published(
@@ -58,9 +61,7 @@ def load_encoder(wanted: Published = MINILM, folder: str | None = None) -> Encod
     """
     if folder is None:
         return Encoder(fetch_encoder(wanted))
-    top = Path(folder).expanduser()
-    own = top / wanted.name.partition("/")[2]
-    encoder = Encoder(own if own.is_dir() else top)
+    encoder = Encoder(_own_folder(wanted, folder) or Path(folder).expanduser())
     if encoder.fingerprint == wanted.fingerprint:
         return encoder
     if any(encoder.fingerprint == other.fingerprint for other in _BY_NAME.values()):
@@ -71,9 +72,29 @@ def load_encoder(wanted: Published = MINILM, folder: str | None = None) -> Encod
     )
 
 
+def encoder_folder(wanted: Published, folder: str | None = None) -> Path:
+    """The encoder's sub-folder of the user's folder, if there is one, or else the hub's."""
+    return (folder and _own_folder(wanted, folder)) or fetch_encoder(wanted)
+
+
+def _own_folder(wanted: Published, folder: str) -> Path | None:
+    own = Path(folder).expanduser() / wanted.name.partition("/")[2]
+    return own if own.is_dir() else None
+
+
 def fetch_encoder(wanted: Published = MINILM) -> Path:
     """The folder with the encoder's files. One that is missing or damaged is downloaded."""
+    usual = _usual_folder(wanted)
+    if all(has_sha256(usual / file, digest) for file, digest in wanted.sha256.items()):
+        return usual
     return [_fetch_file(wanted, file) for file in wanted.sha256][0].parent
+
+
+def _usual_folder(wanted: Published) -> Path:
+    """Where the hub's client keeps a revision. Importing it to ask takes longer than aligning."""
+    home = os.getenv("HF_HOME") or Path(os.getenv("XDG_CACHE_HOME") or "~/.cache", "huggingface")
+    hub = Path(os.path.expanduser(os.getenv("HF_HUB_CACHE") or Path(home, "hub")))
+    return hub / f"models--{wanted.name.replace('/', '--')}" / "snapshots" / wanted.revision
 
 
 def _fetch_file(wanted: Published, file: str) -> Path:
@@ -85,7 +106,7 @@ def _fetch_file(wanted: Published, file: str) -> Path:
         return Path(str(cached))
     if is_cached:
         _log.warning("%s is damaged; fetching it again", cached)
-    elif file == TOKENIZER_FILE:
+    elif file == next(iter(wanted.sha256)):
         _log.warning(
             "fetching the encoder %s (%d MB) from the Hugging Face hub, once",
             wanted.name,
@@ -98,7 +119,7 @@ def _fetch_file(wanted: Published, file: str) -> Path:
     except Exception as error:  # Each version of the hub's client has its own HTTP errors.
         raise ResourceError(
             f"cannot fetch the encoder {wanted.name} ({type(error).__name__}); run manli-fetch "
-            "while online, name a copy with --encoder FOLDER, or use --model classic"
+            f"while online, name a copy with --encoder FOLDER, or {wanted.instead}"
         ) from error
     if not has_sha256(path, wanted.sha256[file]):
         raise ResourceError(f"{path}: the download does not have the expected SHA-256 hash")

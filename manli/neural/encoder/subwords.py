@@ -18,6 +18,7 @@ MOST_SUBWORDS = 12
 """For one word. A URL is told by its first pieces, and must not fill a window."""
 
 _WORD_EMBEDDINGS = "embeddings.word_embeddings.weight"
+_ARRAY_TYPES = {"F32": "<f4", "F16": "<f2", "I8": "i1"}
 _LONGEST_WORD = 100
 _ATTACHED = re.compile(r"[-.,;:!?%)\]]|['’](s|re|ve|ll|d|m)?")
 
@@ -30,7 +31,7 @@ class Encoder:
 
         self.folder = folder
         try:
-            self.arrays = _map_arrays(folder / WEIGHTS_FILE)
+            self.arrays = map_arrays(folder / WEIGHTS_FILE)
             self.embeddings = self.arrays[_WORD_EMBEDDINGS]
             self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
         except Exception as error:  # The tokenizers library raises plain Exception.
@@ -72,14 +73,14 @@ class Encoder:
         return self._tokenizer.encode(word, add_special_tokens=False).ids
 
 
-def _map_arrays(path: Path) -> dict[str, np.ndarray]:
+def map_arrays(path: Path, kinds: Sequence[str] = ("F32",)) -> dict[str, np.ndarray]:
     """Map a safetensors file, so that workers share it and read only the rows they use."""
     data = np.asarray(np.memmap(path, mode="r"))
     start = 8 + int.from_bytes(data[:8].tobytes(), "little")
     arrays = {}
     for name, entry in json.loads(data[8:start].tobytes()).items():
-        if entry.get("dtype") == "F32":
+        if entry.get("dtype") in kinds:
             first, last = entry["data_offsets"]
-            values = data[start + first : start + last].view("<f4")
+            values = data[start + first : start + last].view(_ARRAY_TYPES[entry["dtype"]])
             arrays[re.sub("^(de)?berta?\\.", "", name)] = values.reshape(entry["shape"])
     return arrays

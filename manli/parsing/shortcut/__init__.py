@@ -1,13 +1,22 @@
 """A faster way through ``en_core_web_sm``, to the same parses.
 
-It runs spaCy's weights in our own code, and so leans on how spaCy lays them out. Nothing outside
-this package does, and a trial at load time hands the work back to spaCy if that layout has changed.
+It runs spaCy's weights and rules in our own code. Importing spaCy and loading the pipeline take
+longer than most commands' work, so they are taken out of it once and kept in the cache. Only
+`extraction` leans on how spaCy lays them out, and a trial hands the work back to spaCy if that
+layout has changed.
 """
 
 import logging
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any
 
-from manli.parsing.analyser import Analyser
+from manli._util.cache import built_file
+from manli.errors import ResourceError
+from manli.parsing.analyser import Analyser, SpacyAnalyser
+from manli.parsing.shortcut.analyser import ShortcutAnalyser
+from manli.parsing.shortcut.extraction import LAYOUT, Extract, extract_from
 from manli.parsing.words import parser_input
 from manli.text import Tokens
 
@@ -18,24 +27,46 @@ _TRIAL = (
     "What are you talking about ?",
     "The geese that had flown south ca n't be fed . Mr. Zqxley paid $ 4.2 million for better ones",
 )
-_TRIAL_CHUNKS = ("cannot", "geese", "(won't),")
+_TRIAL_CHUNKS = ("cannot", "geese", "(won't),", "well-read:)", "example.org/a-b.")
 
 
-def fastest_analyser(nlp: Any) -> Analyser:
-    """The shortcut if it agrees with spaCy on a trial, and otherwise spaCy's own way."""
-    plain = Analyser(nlp)
-    expected = _trial(plain)
+class _FailedTrial(Exception):
+    pass
+
+
+def fastest_analyser(load: Callable[[], Any], release: str | None = None) -> Analyser:
+    """The shortcut if it agrees with spaCy on a trial, and otherwise spaCy's own way.
+
+    `load` gives the pipeline. If that is known to be a `release`, the cache may spare the call.
+    """
+    nlp = cache(load)
+    extract = cache(lambda: _tried_extract(nlp()))
+
+    def save(file: Path) -> None:
+        extract().save(file)
+
     try:
-        from manli.parsing.shortcut.analyser import ShortcutAnalyser
+        if release:
+            try:
+                return ShortcutAnalyser(Extract.load(built_file(f"{release}.npz", LAYOUT, save)))
+            except ResourceError as error:
+                _log.debug("parsing without the cache: %s", error)
+        return ShortcutAnalyser(extract())
+    except _FailedTrial as error:
+        _log.debug("parsing without the shortcut: %s", error)
+        return SpacyAnalyser(nlp())
 
-        shortcut = ShortcutAnalyser(nlp)
-        if _trial(shortcut) == expected:
-            return shortcut
-        cause = "its parses differ"
+
+def _tried_extract(nlp: Any) -> Extract:
+    expected = _trial(SpacyAnalyser(nlp))
+    try:
+        extract = extract_from(nlp)
+        found = _trial(ShortcutAnalyser(extract))
     except Exception as error:  # Another layout raises whatever our first look at it does.
-        cause = repr(error)
-    _log.debug("parsing without the shortcut: %s", cause)
-    return plain
+        raise _FailedTrial(repr(error)) from error
+    if found != expected:
+        raise _FailedTrial("its parses differ")
+    return extract
 
 
 def _trial(analyser: Analyser) -> object:

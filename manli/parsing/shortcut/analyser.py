@@ -1,14 +1,16 @@
 """The default pipeline's steps, each in our own code."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 
 from manli._util.grouping import groups
 from manli.parsing.analyser import Analyser, Parse
 from manli.parsing.shortcut.dependencies import Dependencies
+from manli.parsing.shortcut.embedding import affine
+from manli.parsing.shortcut.extraction import Extract
 from manli.parsing.shortcut.morphology import Morphology
+from manli.parsing.shortcut.splitting import Splitter
 from manli.parsing.shortcut.vectors import TokenVectors
 from manli.parsing.words import ParserInput, special_norms, stand_in
 
@@ -17,23 +19,18 @@ _TOKENS_AT_ONCE = 2400
 
 
 class ShortcutAnalyser(Analyser):
-    """For ``en_core_web_sm`` 3.8.0 alone. No word stays in spaCy's unbounded vocabulary."""
+    """For ``en_core_web_sm`` 3.8.0 alone."""
 
-    def __init__(self, nlp: Any) -> None:
-        super().__init__(nlp)
-        self._vectors = TokenVectors(nlp)
-        self._morphology = Morphology(nlp)
-        self._dependencies = Dependencies(nlp)
-        tagger = nlp.get_pipe("tagger")
-        self._tags = tagger.labels
-        self._tag_scores = tagger.model.get_ref("softmax")
+    def __init__(self, extract: Extract) -> None:
+        super().__init__(extract.rules["meta"])
+        self._splitter = Splitter(**extract.rules["splitting"])
+        self._vectors = TokenVectors(extract)
+        self._morphology = Morphology(extract)
+        self._dependencies = Dependencies(extract)
+        self._tags, self._tag_layer = extract.rules["tags"], extract.layer("tags", "W", "b")
 
     def token_lengths(self, chunk: str) -> tuple[int, ...]:
-        # Only a special case, such as "cannot", splits a run of plain letters.
-        if chunk.isascii() and chunk.isalpha() and chunk not in self.nlp.tokenizer.rules:
-            return (len(chunk),)
-        with self.nlp.vocab.memory_zone():
-            return super().token_lengths(chunk)
+        return tuple(map(len, self._splitter.split(chunk)))
 
     def parse(self, sentences: Sequence[ParserInput]) -> list[Parse]:
         parts = groups(sentences, lambda sentence: len(sentence.words), _TOKENS_AT_ONCE)
@@ -47,7 +44,7 @@ class ShortcutAnalyser(Analyser):
                 for words, sentence in zip(seen, sentences, strict=True)
             ]
         )
-        best_tags = self._tag_scores.predict(np.concatenate(vectors)).argmax(axis=1).tolist()
+        best_tags = affine(np.concatenate(vectors), *self._tag_layer).argmax(axis=1).tolist()
         start = 0
         trees = self._dependencies(vectors)
         for sentence, words, (heads, relations) in zip(sentences, seen, trees, strict=True):

@@ -9,11 +9,11 @@ from itertools import accumulate, chain, pairwise
 from typing import Any
 
 import numpy as np
-from spacy.tokens import Doc
 
 from manli._util.blas import one_thread
-from manli.parsing.analyser import Arcs, arcs_of
+from manli.parsing.analyser import Arcs
 from manli.parsing.shortcut import transitions
+from manli.parsing.shortcut.extraction import Extract
 from manli.parsing.shortcut.transitions import CONTEXT_TOKENS, NO_TOKEN, Action, Forest, Question
 from manli.text import ROOT
 
@@ -30,26 +30,25 @@ _LIFTED = "||"
 
 
 class Dependencies:
-    def __init__(self, nlp: Any) -> None:
-        self._vocab, self._parser = nlp.vocab, nlp.get_pipe("parser")
-        vectors, hidden, output = self._parser.model.layers
-        names = map(self._parser.moves.get_class_name, range(output.get_dim("nO")))
-        self._actions = [(_MOVES[name[0]], name[2:]) for name in names]
+    def __init__(self, extract: Extract) -> None:
+        self._actions = [(_MOVES[name[0]], name[2:]) for name in extract.rules["actions"]]
+        narrow, self._narrow_bias = extract.layer("narrow", "W", "b")
+        hidden, absent, hidden_bias = extract.layer("hidden", "W", "pad", "b")
+        output, output_bias = extract.layer("output", "W", "b")
 
-        def by_piece(name: str) -> np.ndarray:
+        def by_piece(parameter: np.ndarray) -> np.ndarray:
             """With maxout's two pieces as halves of a row."""
-            values = hidden.get_param(name).reshape(CONTEXT_TOKENS, hidden.get_dim("nO"), 2, -1)
+            values = parameter.reshape(CONTEXT_TOKENS, len(hidden_bias), 2, -1)
             return values.swapaxes(1, 2).reshape(-1, values.shape[-1])
 
-        self._narrow = np.ascontiguousarray(vectors.layers[-1].get_param("W").T)
-        self._narrow_bias = vectors.layers[-1].get_param("b")
-        self._widen = np.ascontiguousarray(by_piece("W").T)
-        self._absent = by_piece("pad").ravel()
-        self._hidden_bias = hidden.get_param("b").T.ravel()
+        self._narrow = np.ascontiguousarray(narrow.T)
+        self._widen = np.ascontiguousarray(by_piece(hidden).T)
+        self._absent = by_piece(absent).ravel()
+        self._hidden_bias = hidden_bias.T.ravel()
         # In double precision, so that a row's place in the product cannot tip a choice.
-        self._output = output.get_param("W").T.astype(float, order="C")
+        self._output = output.T.astype(float, order="C")
         allowed = np.arange(transitions.ANY_MOVE + 1)[:, None] & [move for move, _ in self._actions]
-        self._output_bias = np.where(allowed, output.get_param("b"), -np.inf)
+        self._output_bias = np.where(allowed, output_bias, -np.inf)
 
     def __call__(self, vectors: Sequence[np.ndarray]) -> list[Arcs]:
         """A tree for each sentence's (tokens, width) array, whatever the other sentences are."""
@@ -95,10 +94,22 @@ class Dependencies:
         part = slice(sentence.start, sentence.stop)
         heads = [head - sentence.start if head else ROOT for head in forest.heads[part]]
         relations = forest.relations[part]
-        if _LIFTED not in "".join(relations):
-            return tuple(heads), tuple(relations)
-        own_roots = [token if head == ROOT else head for token, head in enumerate(heads)]
-        doc = Doc(self._vocab, words=["a"] * len(heads), heads=own_roots, deps=relations)
-        for lower in self._parser.postprocesses:
-            lower(doc)
-        return arcs_of(doc)
+        if _LIFTED in "".join(relations):
+            lower_lifted(heads, relations)
+        return tuple(heads), tuple(relations)
+
+
+def lower_lifted(heads: list[int], relations: list[str]) -> None:
+    """Hang each X||Y from the nearest Y below its head, as in Nivre and Nilsson (2005)."""
+    children: dict[int, list[int]] = {}
+    for token, head in enumerate(heads):
+        children.setdefault(head, []).append(token)
+    for token, (head, relation) in enumerate(zip(heads, relations, strict=True)):
+        relations[token], _, wanted = relation.partition(_LIFTED)
+        below = [child for child in children[head] if child != token] if wanted else []
+        for candidate in below:
+            if relations[candidate] == wanted:
+                heads[token] = candidate
+                children[head].remove(token)
+                break
+            below += children.get(candidate, ())

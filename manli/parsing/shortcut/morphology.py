@@ -7,10 +7,10 @@ bit, and a word, a tag and a relation each have the mask of the bits that they a
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from types import SimpleNamespace
 from typing import Any
 
-from spacy.tokens import MorphAnalysis
+from manli.parsing.shortcut.extraction import Extract
+from manli.parsing.shortcut.lemmas import Lemmatizer
 
 _CACHED_WORDS = 8192
 
@@ -47,17 +47,12 @@ class _Masks:
 class Morphology:
     """Handles what that pipeline has: patterns of one or two tokens, none of them whitespace."""
 
-    def __init__(self, nlp: Any) -> None:
-        self._vocab = nlp.vocab
-        self._lemmatizer = nlp.get_pipe("lemmatizer")
-        # spaCy keeps each word class's known lemmas in a list, and searches it for every word.
-        index = self._lemmatizer.lookups.get_table("lemma_index")
-        for word_class in list(index):
-            index[word_class] = frozenset(index[word_class])
+    def __init__(self, extract: Extract) -> None:
+        self._lemmatizer = Lemmatizer(extract.rules["lemmas"])
         tokens: list[dict[str, Any]] = []
         self._effects: list[dict[str, str]] = []
         self._alone = self._leading = self._trailing = 0
-        for rule in nlp.get_pipe("attribute_ruler").patterns:
+        for rule in extract.rules["attributes"]:
             for pattern in rule["patterns"]:
                 if any(token.get("IS_SPACE") for token in pattern):
                     continue
@@ -93,19 +88,14 @@ class Morphology:
         ]
         return map(self._analyse, words, matches)
 
-    def _apply_rules(self, matches: int) -> tuple[str, str, Any]:
+    def _apply_rules(self, matches: int) -> tuple[str, str, str]:
         found = {"LEMMA": "", "POS": "", "MORPH": ""}
         for place, effects in enumerate(self._effects):
             if matches >> place & 1:
                 found |= effects
-        morph = MorphAnalysis(self._vocab, found["MORPH"])
-        # The lemmatizer asks for this dict at every word, and spaCy builds it anew each time.
-        return found["LEMMA"], found["POS"], SimpleNamespace(key=0, to_dict=morph.to_dict().copy)
+        return found["LEMMA"], found["POS"], found["MORPH"]
 
     def _lemma_and_class(self, word: str, matches: int) -> tuple[str, str]:
-        lemma, word_class, morph = self._attributes(matches)
-        if not lemma and word_class:
-            self._lemmatizer.cache.clear()  # It has no bound, and we give it no real keys.
-            token = SimpleNamespace(text=word, orth=0, pos=0, pos_=word_class, morph=morph)
-            lemma = self._lemmatizer.lemmatize(token)[0]
-        return (lemma or word).lower(), word_class or "X"
+        lemma, word_class, inflection = self._attributes(matches)
+        lemma = lemma or self._lemmatizer(word.lower(), word_class, inflection)
+        return lemma.lower(), word_class or "X"
