@@ -6,7 +6,7 @@ import logging
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
 from manli import __version__
@@ -112,7 +112,8 @@ def _gold_labels(
     """From GOLD, or those that passed through manli-check if that is the only file."""
     gold: list[Any] = systems[0]
     if args.predicted:
-        gold = list(read_rows(args.gold, options.read_options(args), args.input_format))
+        reading = replace(options.read_options(args), for_checking=True)
+        gold = list(read_rows(args.gold, reading, args.input_format))
     for truth, *rows in in_step([gold, *systems], [args.gold, *names]):
         for row in rows:
             if isinstance(truth, RowError) and row.verdict is not None:

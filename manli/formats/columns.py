@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple, TypeVar
 
 from manli.errors import InputError
@@ -17,9 +18,21 @@ _TEXTS = (
     "sourcetext targettext, sourcesentence targetsentence, source target, src tgt, src trg, "
     "sourcetokens targettokens, s1 s2, t h, question sentence, original paraphrase, "
     "original simplified, complex simple, reference hypothesis, reference candidate, "
-    "document summary, article summary, text summary, evidence claim"
+    "document summary, article summary, text summary, evidence claim, doc claim, "
+    "context hypothesis"
 )
 _TEXT_PAIRS = [tuple(pair.split()) for pair in _TEXTS.split(",")]
+PASSAGE_LISTS = (
+    *("retrievedcontexts", "retrievalcontext", "contexts", "passages", "sourcedocuments"),
+    *("documents", "docs", "chunks", "sources", "referencecontexts"),
+)
+"""Names for the passages that a model was given, the likeliest to be meant first."""
+_PREMISES = ("premise", "context", "document", "doc", "evidence", "knowledge", "article", "source")
+_REPLIES = (
+    *("hypothesis", "response", "actualoutput", "answer", "output", "reply", "completion"),
+    *("claim", "summary"),
+)
+_ANSWER_PAIRS: list[tuple[str, ...]] = list(product((*PASSAGE_LISTS, *_PREMISES), _REPLIES))
 _OTHERS = {
     "id": ("id", "pairid", "idx", "uid", "guid", "index"),
     "label": (
@@ -60,10 +73,19 @@ def chosen(options: ReadOptions) -> dict[str, str]:
     return {role: str(name) for role, name in named.items() if name is not None}
 
 
-def text_pairs(names: Sequence[str]) -> list[tuple[str, ...]]:
+def text_pairs(names: Sequence[str], for_checking: bool = False) -> list[tuple[str, ...]]:
     """The usual pairs of names for the two texts that are among `names`."""
     plain = set(map(plain_name, names))
-    return [pair for pair in _TEXT_PAIRS if plain.issuperset(pair)]
+    pairs = [pair for pair in _TEXT_PAIRS if plain.issuperset(pair)]
+    if not for_checking or pairs[:1] == _TEXT_PAIRS[:1]:
+        return pairs
+    answers = [
+        pair
+        for pair in _ANSWER_PAIRS
+        if plain.issuperset(pair) and (pair[0] in PASSAGE_LISTS or not pairs)
+    ]
+    # Beside a list of passages, "reference" and "source" are no premise.
+    return answers[:1] or pairs
 
 
 def chosen_by_name(options: ReadOptions) -> bool:
@@ -76,7 +98,7 @@ def names_texts(names: Sequence[str], options: ReadOptions) -> bool:
     by_name = [name for name in map(str, given) if not name.isdecimal()]
     if by_name:
         return all(_positions(names, name) for name in by_name)
-    return bool(text_pairs(names))
+    return bool(text_pairs(names, options.for_checking))
 
 
 def find_columns(names: Sequence[str], options: ReadOptions) -> ColumnPositions:
@@ -84,9 +106,9 @@ def find_columns(names: Sequence[str], options: ReadOptions) -> ColumnPositions:
     free = ["" if position in found.values() else name for position, name in enumerate(names)]
     for side, role in enumerate(("source", "target")):
         if role not in found:
-            pairs = text_pairs(names) or (
-                _TEXT_PAIRS if found.keys() & {"source", "target"} else []
-            )
+            pairs = text_pairs(names, options.for_checking)
+            if not pairs and found.keys() & {"source", "target"}:
+                pairs = _TEXT_PAIRS + (_ANSWER_PAIRS if options.for_checking else [])
             name = next((pair[side] for pair in pairs if _positions(free, pair[side])), None)
             if name is None:
                 raise InputError(

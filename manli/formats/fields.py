@@ -33,11 +33,11 @@ def record_of(values: Sequence[Any], columns: ColumnPositions, options: ReadOpti
         )
         if columns.sure is None:
             return record
-        if _is_blank(sure) and _is_blank(possible):
+        if is_blank(sure) and is_blank(possible):
             # With null, the texts stay as they are given, for the tokeniser to split.
             return replace(record, links_blank=True) if sure is None else with_blank_links(record)
-        certain, doubtful = _links("" if _is_blank(sure) else sure)
-        doubtful = doubtful.union(*_links("" if _is_blank(possible) else possible))
+        certain, doubtful = _links("" if is_blank(sure) else sure)
+        doubtful = doubtful.union(*_links("" if is_blank(possible) else possible))
         if options.one_based:
             certain, doubtful = from_one(certain), from_one(doubtful)
         return with_links(record, certain, doubtful, base=int(options.one_based))
@@ -76,7 +76,7 @@ def printed_tokens(cell: str) -> list[str] | None:
     return None
 
 
-def _is_blank(value: Any) -> bool:
+def is_blank(value: Any) -> bool:
     # A data frame holds NaN for a missing value.
     return not value.strip() if isinstance(value, str) else value is None or value != value
 

@@ -1,13 +1,15 @@
 """JSON and JSON Lines: data set exports, Jacana, span corpora, and our own output."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import product
 from typing import Any
 
 from manli.alignment import Link
 from manli.errors import InputError, LimitError
+from manli.formats.answers import answer_record
 from manli.formats.columns import ColumnPositions, find_columns, names_texts, text_pairs
 from manli.formats.fields import id_of, is_number_pair, record_of, side_of
 from manli.formats.json_values import Event, JsonStream, loads
@@ -28,8 +30,9 @@ from manli.formats.rows import (
 )
 from manli.text import Tokens
 
-_WRAPPING_KEYS = ("data", "rows", "pairs", "examples", "records", "items", "instances")
+_WRAPPING_KEYS = ("data", "rows", "pairs", "examples", "records", "items", "instances", "testCases")
 _WRAPPER = re.compile(rf'"({"|".join(_WRAPPING_KEYS)})"\s*:\s*\[\s*\{{')
+_WORKED_OUT = ("score", "optimal", "edits", "changes", "absent_links", "name", "error")
 _PAIR_OF_STRINGS = re.compile(r'\s*\[\s*"')
 
 
@@ -61,7 +64,8 @@ def _wrapped_pairs(stream: JsonStream, key: str) -> Iterator[RecordOrError]:
             found, event = True, ("end_array", None)
             for item in stream.until_end():
                 yield from _pairs_in(stream, item)
-        elif found and (before[0], event[0]) == ("start_array", "start_map"):
+        # The lists that follow DeepEval's cases hold the scores of its run.
+        elif found and key != "testCases" and (before[0], event[0]) == ("start_array", "start_map"):
             raise InputError(f"{stream.file.place(stream.line)}: a second list follows the pairs")
         before = event
 
@@ -159,9 +163,9 @@ def object_record(value: Any, file: InputFile) -> Record:
     if isinstance(value, list):
         if options.source_column or options.target_column:
             names = tuple(str(k + 1) for k in range(len(value)))
-            return record_of(value, _columns(names, options), options)
+            return _record(names, value, _columns(names, options), options)[0]
         if len(value) == 2:
-            return record_of(value, ColumnPositions(0, 1), options)
+            return _record(("1", "2"), value, ColumnPositions(0, 1), options)[0]
     if not isinstance(value, dict):
         raise InputError(f"expected an object or [source, target], not {excerpt(value)}")
     if isinstance(value.get("error"), str) and not _has_texts(value, options):
@@ -172,7 +176,8 @@ def object_record(value: Any, file: InputFile) -> Record:
     names, values = tuple(fields), list(fields.values())
     columns = _columns(names, options)
     if not options.source_column and any(
-        pair != ("sourcetokens", "targettokens") for pair in _text_pairs(names)[1:]
+        pair != ("sourcetokens", "targettokens")
+        for pair in _text_pairs(names, options.for_checking)[1:]
     ):
         file.warn(f"aligning {names[columns.source]!r} with {names[columns.target]!r}")
     for position in columns[:2]:
@@ -181,11 +186,39 @@ def object_record(value: Any, file: InputFile) -> Record:
     if fields.get("sureAlign") == "":
         # Jacana's corpora are labelled throughout.
         values[names.index("sureAlign")] = NO_LINKS
-    record = record_of(values, columns, options)
+    record, used = _record(names, values, columns, options)
+    record = replace(
+        record, columns=_other_values(fields, used, names[columns.source], names[columns.target])
+    )
     for key in ("spans",) if record.links_blank else ("spans", "edits"):
         if _is_spans(fields.get(key)) and (fields[key] or key == "spans" or record.sure):
             return _with_spans(record, fields[key], file)
     return record
+
+
+def _record(
+    names: Sequence[str], values: list[Any], columns: ColumnPositions, options: ReadOptions
+) -> tuple[Record, set[int | None]]:
+    if options.for_checking:
+        return answer_record(names, values, columns, options)
+    return record_of(values, columns, options), set(columns)
+
+
+def _other_values(
+    fields: dict[str, Any], used: set[int | None], *texts: str
+) -> tuple[tuple[str, Any], ...]:
+    """What has no role in the pair, but for what an earlier run of ours worked out."""
+    is_ours = "source_tokens" in fields or "sureAlign" in fields
+    read = {f"{name}_tokens" for name in texts}
+    read |= {key for key in ("spans", "edits") if _is_spans(fields.get(key))}
+    others = {
+        name: value
+        for k, (name, value) in enumerate(fields.items())
+        if k not in used and name not in read and not (is_ours and name in _WORKED_OUT)
+    }
+    if isinstance(others.get("columns"), dict):
+        others |= others.pop("columns")
+    return tuple(others.items())
 
 
 def _has_texts(value: dict[str, Any], options: ReadOptions) -> bool:

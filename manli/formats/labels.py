@@ -44,10 +44,9 @@ def meanings(labels: Sequence[object], given: Mapping[str, str]) -> dict[str, st
     elif "unknown" in spellings:
         # RTE 3's three-way labels.
         usual |= {"no": "contradiction", "false": "contradiction"}
-    elif {"e", "n", "c"} == set(spellings):
-        usual["n"] = "neutral"
-    elif "y" in spellings:
-        usual["n"] = "not_entailment"
+    else:
+        # ANLI's e, n and c, or a y and an n.
+        usual["n"] = "not_entailment" if "y" in spellings else "neutral"
     found = {word: given.get(word) or usual.get(_key(word), "") for word in spellings}
     if unknown := [word for word, meaning in found.items() if not meaning]:
         raise InputError(

@@ -25,10 +25,13 @@ class ReadOptions:
     """Whether a table's first row names its columns. None decides by how it looks."""
     sheet: str | None = None
     """The name of a workbook's sheet. None takes the first that holds a table of pairs."""
+    for_checking: bool = False
+    """Whether a row may hold a question, and passages or a JSON value as its source."""
+    question_column: str | None = None
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            if name in ("tokenized", "one_based", "header"):
+            if name in ("tokenized", "one_based", "header", "for_checking"):
                 arguments.flag(name, value)
             elif name.endswith("_column") and not isinstance(value, str | int | None):
                 raise arguments.wrong_argument(name, "a name, or a position from 1", value)

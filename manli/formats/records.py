@@ -29,6 +29,8 @@ class Record:
     """The name and value of each cell or key of the row that has no role in the pair."""
     question: str | None = field(default=None, kw_only=True, compare=False, repr=False)
     """What the target answers. Only read for checking."""
+    premise: Any = field(default=None, kw_only=True, compare=False, repr=False)
+    """The source's passages or JSON value, if it is one of those. Only read for checking."""
 
     def links(self, kind: LinkKind = "sure") -> frozenset[Link]:
         sure = self.sure or frozenset()

@@ -42,6 +42,8 @@ class TableLayout:
     """The columns whose texts are lists of tokens."""
     last_cells: frozenset[str]
     """What the last column holds in the first rows."""
+    names: tuple[str, ...]
+    """A name of its own for each column, or "" for one that is empty or only counts the rows."""
 
 
 def find_layout(file: InputFile, rows: list[TableRow], delimiter: str = "") -> TableLayout | None:
@@ -74,7 +76,20 @@ def find_layout(file: InputFile, rows: list[TableRow], delimiter: str = "") -> T
         has_notes=has_notes,
         token_lists=frozenset(k for k, found in lists.items() if any(found) and None not in found),
         last_cells=frozenset(row[-1].strip() for row in full) - {""},
+        names=_names(header or [""] * width, full),
     )
+
+
+def _names(header: list[str], rows: list[list[str]]) -> tuple[str, ...]:
+    names: list[str] = []
+    for k, name in enumerate(header):
+        cells = [row[k].strip() for row in rows]
+        if k == 0 and name in ("", "Unnamed: 0") and all(map(str.isdecimal, cells)):
+            name = ""
+        elif not name or name in names:
+            name = f"{name or 'column'} {k + 1}" if name or any(cells) else ""
+        names.append(name)
+    return tuple(names)
 
 
 def _split_off_header(
@@ -115,7 +130,10 @@ def _find_columns(
 ) -> ColumnPositions:
     if header and (names_texts(header, file.options) or chosen_by_name(file.options)):
         columns = find_columns(header, file.options)
-        if len(text_pairs(header)) > 1 and not file.options.source_column:
+        if (
+            len(text_pairs(header, file.options.for_checking)) > 1
+            and not file.options.source_column
+        ):
             file.warn(f"aligning {header[columns.source]!r} with {header[columns.target]!r}")
         return columns
     columns = _guess_columns(file, header, rows, width)
@@ -135,6 +153,9 @@ def _guess_columns(
     """The columns of a table that does not name its texts, from what they hold."""
     positions = [str(k + 1) for k in range(width)]
     found = {role: position_of(positions, name) for role, name in chosen(file.options).items()}
+    asked = file.options.question_column if file.options.for_checking else None
+    if asked is not None:
+        found["question"] = position_of(header or positions, str(asked))
     found = other_columns(["" if k in found.values() else n for k, n in enumerate(header)]) | found
     cells = {k: [row[k].strip() for row in rows if row[k].strip()] for k in range(width)}
     free = [k for k in cells if cells[k] and k not in found.values()]
@@ -163,6 +184,7 @@ def _guess_columns(
     labels = scores if len(free) > 1 else free + scores
     if len(labels) == 1 and not chosen(file.options):
         found.setdefault("label", labels[0])
+    found.pop("question", None)
     return ColumnPositions(**found)
 
 

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from manli.errors import InputError
+from manli.formats.answers import answer_record
 from manli.formats.columns import ColumnPositions, plain_name
 from manli.formats.fields import printed_tokens, record_of
 from manli.formats.links import NO_LINKS
@@ -87,7 +89,17 @@ def _record(row: TableRow, layout: TableLayout, file: InputFile, delimiter: str)
         values[k] = text if tokens is None else tokens
     if columns.label is not None and not values[columns.label]:
         values[columns.label] = None
-    return record_of(values, columns, file.options)
+    used: set[int | None] = set(columns)
+    if file.options.for_checking:
+        record, used = answer_record(layout.names, values[:width], columns, file.options)
+    else:
+        record = record_of(values, columns, file.options)
+    others = (
+        (name, cells[k].strip(" ") if layout.padded else cells[k])
+        for k, name in enumerate(layout.names)
+        if name and k not in used
+    )
+    return replace(record, columns=tuple(others))
 
 
 def _is_too_long(cells: list[str], layout: TableLayout, delimiter: str) -> bool:
