@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from manli import InputError
+from manli.errors import InputError
 from manli.formats import labels
 from manli.formats.answers import answer_parts
 from manli.formats.reading import read_records

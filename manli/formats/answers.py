@@ -1,4 +1,4 @@
-"""A row to check, as tools that evaluate a model's answers save it: passages, question and reply."""
+"""A row to check, as tools for evaluating answers save it: passages, question and reply."""
 
 import ast
 import json
@@ -24,9 +24,11 @@ from manli.formats.rows import RowError, excerpt
 
 _QUESTIONS = ("question", "userinput", "query", "userquery")
 _IDS = {"retrievedcontexts": "retrievedcontextids", "referencecontexts": "referencecontextids"}
-# DeepEval joins passages with a bare bar. The bars of a Markdown table have spaces or dashes by them.
+# DeepEval joins passages with a bare bar. A Markdown table's have spaces or dashes by them.
 _JOINING_BAR = re.compile(r"(?<=[^\s|:-])\|(?=[^\s|:-])")
 _TABLE_RULE = re.compile(r"-\|:?-")
+_WORDS_IN_A_TOKEN = 1.5
+"""At most, on average: a list of tokens may hold the odd "New York"."""
 _WITH_SOURCE = re.compile(r"deepeval_source=(.*?),deepeval_context=(.*)", re.DOTALL)
 
 
@@ -102,7 +104,8 @@ def _premise(value: Any, is_list: bool, is_deepeval: bool) -> list[Any] | dict[s
         return None
     if not all(map(_is_passage, value)):
         return value
-    are_words = all(isinstance(item, str) and len(item.split()) < 2 for item in value)
+    sizes = [len(item.split()) for item in value if isinstance(item, str)]
+    are_words = len(sizes) == len(value) and sum(sizes) <= _WORDS_IN_A_TOKEN * len(sizes)
     return None if are_words and not (is_list or is_deepeval) else list(map(_passage, value))
 
 
