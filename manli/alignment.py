@@ -1,12 +1,11 @@
-"""The result of aligning two texts."""
+"""The result of aligning two texts, and the plain data that its methods give."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import product
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from manli._util import arguments
-from manli.derived.projection import ProjectedSpans, ProjectedTags, Projector
 from manli.errors import UsageError
 from manli.text import Span, Text, tokens_in
 
@@ -14,13 +13,13 @@ if TYPE_CHECKING:
     import nltk.translate
     import numpy as np
 
-    from manli.derived.changes import Change
-
 Link = tuple[int, int]
 """A source token and a target token, both counted from 0."""
 
 LinkKind = Literal["sure", "possible"]
 EditType = Literal["EQ", "SUB", "DEL", "INS"]
+ChangeKind = Literal["inserted", "deleted", "replaced", "moved"]
+Side = Literal["source", "target"]
 
 
 @dataclass(frozen=True)
@@ -66,6 +65,43 @@ class Edit:
         return len(self.source_parts) > 1 or len(self.target_parts) > 1
 
 
+@dataclass(frozen=True)
+class Change:
+    """One difference, in tokens and in code points. An empty range is a place between tokens.
+
+    ``moved`` only says that tokens changed place. What changed inside them is listed too.
+    """
+
+    kind: ChangeKind
+    source: Span
+    target: Span
+    source_chars: Span
+    target_chars: Span
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: v if name == "kind" else list(v) for name, v in vars(self).items()}
+
+
+class LabelledSpan(NamedTuple):
+    start: int
+    end: int
+    label: Any
+
+
+class ProjectedSpans(NamedTuple):
+    spans: list[LabelledSpan]
+    """In the other text, in the order in which they were given."""
+    unplaced: list[LabelledSpan]
+    """The given spans that found no place."""
+
+
+class ProjectedTags(NamedTuple):
+    tags: list[str]
+    """One for each token of the other text. An ``I-`` only follows a tag of its own label."""
+    unplaced: list[LabelledSpan]
+    """The token ranges of the tagged text that found no place."""
+
+
 @dataclass(frozen=True, repr=False)
 class Alignment:
     """Edits that hold every token of both texts exactly once."""
@@ -84,16 +120,7 @@ class Alignment:
         matches = (edit for edit in self.edits if edit.source and edit.target)
         return sorted(link for edit in matches for link in edit.links)
 
-    @property
-    def changes(self) -> "tuple[Change, ...]":
-        """The differences as an editor would mark them, in the source's order."""
-        from manli.derived.changes import find_changes
-
-        return find_changes(self.source, self.target, self.links)
-
-    def project(
-        self, span: Span, *, side: Literal["source", "target"] = "source", chars: bool = False
-    ) -> Span | None:
+    def project(self, span: Span, *, side: Side = "source", chars: bool = False) -> Span | None:
         """The smallest span of the other text that holds all that `span` is linked to.
 
         None means no match. `span` lies in the text `side`. Both spans count tokens, or code
@@ -114,34 +141,10 @@ class Alignment:
         found = min(reached), max(reached) + 1
         return there.chars(found) if chars else found
 
-    def project_spans(
-        self,
-        spans: Iterable[tuple[int, int, Any]],
-        *,
-        side: Literal["source", "target"] = "source",
-        chars: bool = False,
-    ) -> ProjectedSpans:
-        """Carry (start, end, label) spans to the other text, and say which found no place."""
-        return Projector(*self._seen_from(side)).spans(spans, chars=chars)
-
-    def project_tags(
-        self, tags: Iterable[str], *, side: Literal["source", "target"] = "source"
-    ) -> ProjectedTags:
-        """Carry BIO tags, one for each token of the text `side`, to the other text."""
-        return Projector(*self._seen_from(side)).tags(tags)
-
     def _seen_from(self, side: str) -> tuple[Text, Text, list[Link]]:
         if arguments.one_of("side", side, ("source", "target")) == "source":
             return self.source, self.target, self.links
         return self.target, self.source, [(j, i) for i, j in self.links]
-
-    def to_records(
-        self, of: Literal["edits", "changes", "links"] = "edits"
-    ) -> list[dict[str, Any]]:
-        """Flat dicts for ``pandas.DataFrame``."""
-        from manli.derived.records import alignment_records
-
-        return alignment_records(self, of)
 
     def to_nltk(self) -> "nltk.translate.Alignment":
         from nltk.translate import Alignment as NltkAlignment
@@ -151,3 +154,31 @@ class Alignment:
     def __repr__(self) -> str:
         links = " ".join(f"{i}-{j}" for i, j in self.links)
         return f"<Alignment {links or 'without links'}, score {self.score:.2f}>"
+
+    if TYPE_CHECKING:
+        # What is derived from an alignment lies above it: `derived/methods.py` attaches these.
+
+        @property
+        def changes(self) -> tuple[Change, ...]: ...
+
+        def project_spans(
+            self,
+            spans: Iterable[tuple[int, int, Any]],
+            *,
+            side: Side = "source",
+            chars: bool = False,
+        ) -> ProjectedSpans: ...
+
+        def project_tags(self, tags: Iterable[str], *, side: Side = "source") -> ProjectedTags: ...
+
+        def to_records(
+            self, of: Literal["edits", "changes", "links"] = "edits"
+        ) -> list[dict[str, Any]]: ...
+
+    else:
+
+        def __getattr__(self, name):
+            if name not in ("changes", "project_spans", "project_tags", "to_records"):
+                raise AttributeError(name)
+            __import__("manli.derived.methods").derived.methods.attach_methods()
+            return object.__getattribute__(self, name)

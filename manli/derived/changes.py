@@ -7,15 +7,13 @@ The sizes below were chosen on the training pairs of arXivEdits.
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
 from itertools import groupby, pairwise
-from typing import Any, Literal, NamedTuple
+from typing import NamedTuple
 
+from manli.alignment import Change, ChangeKind
 from manli.derived.kept import kept_tokens
 from manli.derived.order import unmoved
 from manli.text import Span, Text, Tokens
-
-ChangeKind = Literal["inserted", "deleted", "replaced", "moved"]
 
 # Without a link, runs of up to so many tokens replace each other: anywhere, and in mid-sentence.
 _SHORT_RUN = 3
@@ -24,23 +22,6 @@ _LONGEST_SLOT = 9
 _LINKED_SHARE = 0.5
 # So many unlinked tokens beside a replacement are a change of their own.
 _SEPARATE_RUN = 4
-
-
-@dataclass(frozen=True)
-class Change:
-    """One difference, in tokens and in code points. An empty range is a place between tokens.
-
-    ``moved`` only says that tokens changed place. What changed inside them is listed too.
-    """
-
-    kind: ChangeKind
-    source: Span
-    target: Span
-    source_chars: Span
-    target_chars: Span
-
-    def to_dict(self) -> dict[str, Any]:
-        return {name: v if name == "kind" else list(v) for name, v in vars(self).items()}
 
 
 class _Counterparts(NamedTuple):

@@ -1,91 +1,83 @@
 """Carrying labels from one text to the other along the links."""
 
-import re
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from numbers import Integral
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from manli._util import arguments
+from manli.alignment import Alignment, LabelledSpan, Link, ProjectedSpans, ProjectedTags
+from manli.derived.placing import confidences, place_together
+from manli.derived.ranges import RangeScorer
+from manli.derived.tags import TAG, TAG_ADVICE, scheme_of, spans_of, tags_of
 from manli.errors import UsageError
 from manli.text import Span, Tokens
 
-_TAG = re.compile(r"O|([BI])(-.+)?")
+_LINK_SHARE = 0.5
+"""Of a strength. The rest is the link scorer's, which also knows the links that nearly won."""
 
 
-class LabelledSpan(NamedTuple):
-    start: int
-    end: int
-    label: Any
+class Place(NamedTuple):
+    """Where a span landed in the other text."""
 
-
-class ProjectedSpans(NamedTuple):
-    spans: list[LabelledSpan]
-    """In the other text, in the order in which they were given."""
-    unplaced: list[LabelledSpan]
-    """The given spans that found no place."""
-
-
-class ProjectedTags(NamedTuple):
-    tags: list[str]
-    """One for each token of the other text. An ``I-`` only follows a tag of its own label."""
-    unplaced: list[LabelledSpan]
-    """The token ranges of the tagged text that found no place."""
+    tokens: Span
+    confidence: float
 
 
 class Projector:
     """Projects from `here` to `there`. Each link is a token of the one and a token of the other."""
 
-    def __init__(self, here: Tokens, there: Tokens, links: Iterable[tuple[int, int]]) -> None:
+    def __init__(
+        self,
+        here: Tokens,
+        there: Tokens,
+        links: Iterable[Link],
+        link_scores: np.ndarray | None = None,
+    ) -> None:
         self._here, self._there = here, there
-        self._partners: dict[int, list[int]] = defaultdict(list)
-        for token, partner in links:
-            self._partners[token].append(partner)
-        self._linked = {partner for each in self._partners.values() for partner in each}
+        strengths = np.zeros((len(here), len(there)))
+        for link in links:
+            strengths[link] = 1
+        if link_scores is not None:
+            strengths = _LINK_SHARE * strengths + (1 - _LINK_SHARE) * link_scores
+        self._ranges = RangeScorer(here, there, strengths)
+
+    @classmethod
+    def along(cls, alignment: Alignment, side: str = "source") -> "Projector":
+        """From the text `side` of an alignment to the other."""
+        source, target, scores = alignment.source, alignment.target, alignment.link_scores
+        if arguments.one_of("side", side, ("source", "target")) == "source":
+            return cls(source, target, alignment.links, scores)
+        links = [(j, i) for i, j in alignment.links]
+        return cls(target, source, links, None if scores is None else scores.T)
+
+    def places(self, spans: Sequence[Span], *, chars: bool) -> list[Place | None]:
+        """Each span's place. Two places overlap only if their spans do."""
+        options = [self._ranges(tokens_at(self._here, span) if chars else span) for span in spans]
+        places = place_together(spans, options)
+        shares = confidences(spans, options, places)
+        return [place and Place(place, share) for place, share in zip(places, shares, strict=True)]
 
     def spans(self, spans: Iterable[tuple[int, int, Any]], *, chars: bool) -> ProjectedSpans:
-        """Each span is placed by itself, so nested spans stay possible."""
-        found = ProjectedSpans([], [])
-        for span in self._checked(spans, chars):
-            tokens: Iterable[int] = range(span.start, span.end)
-            if chars:
-                offsets = enumerate(self._here.offsets)
-                tokens = [k for k, (a, b) in offsets if a < span.end and span.start < b]
-            if place := self._place(tokens, taken=()):
-                start, end = self._there.chars(place) if chars else place
+        given, found = self._checked(spans, chars), ProjectedSpans([], [])
+        places = self.places([(span.start, span.end) for span in given], chars=chars)
+        for span, place in zip(given, places, strict=True):
+            if place:
+                start, end = self._there.chars(place.tokens) if chars else place.tokens
                 found.spans.append(LabelledSpan(start, end, span.label))
             else:
                 found.unplaced.append(span)
         return found
 
     def tags(self, tags: Iterable[str]) -> ProjectedTags:
-        """A token takes one tag. Short spans choose first, so that a long one swallows none."""
-        found = ProjectedTags(["O"] * len(self._there), [])
-        taken: set[int] = set()
-        for span in sorted(self._tagged_spans(tags), key=lambda span: span.end - span.start):
-            if place := self._place(range(span.start, span.end), taken):
-                taken.update(range(*place))
-                for token in range(*place):
-                    position = "B" if token == place[0] else "I"
-                    found.tags[token] = f"{position}-{span.label}" if span.label else position
-            else:
-                found.unplaced.append(span)
-        found.unplaced.sort()
-        return found
-
-    def _place(self, tokens: Iterable[int], taken: Collection[int]) -> Span | None:
-        """The free range with the most partners of `tokens`, less the partners of other tokens."""
-        reached = {partner for token in tokens for partner in self._partners.get(token, ())}
-        best, most, start, total = None, 0, 0, 0
-        for token in range(min(reached, default=0), max(reached, default=-1) + 1):
-            if token in taken:
-                total = 0
-            elif token in reached:
-                start, total = (start, total + 1) if total > 0 else (token, 1)
-                if total > most:
-                    best, most = (start, token + 1), total
-            elif token in self._linked:
-                total -= 1
-        return best
+        """BILOU and BIOES come back as they are, and the others as BIO."""
+        tags = self._checked_tags(tags)
+        placed, unplaced = self.spans(spans_of(tags), chars=False)
+        given = scheme_of([tags])
+        scheme = given if given == "BILOU" or given == "BIOES" else "BIO"
+        return ProjectedTags(tags_of(placed, len(self._there), scheme), unplaced)
 
     def _checked(self, spans: Iterable[Any], chars: bool) -> list[LabelledSpan]:
         size, unit = (
@@ -102,8 +94,7 @@ class Projector:
                 raise UsageError(f"the span {start}:{end} is empty or outside the {size} {unit}")
         return found
 
-    def _tagged_spans(self, tags: Iterable[str]) -> list[LabelledSpan]:
-        """An ``I-`` that continues nothing starts a span, as in the CoNLL-2003 files."""
+    def _checked_tags(self, tags: Iterable[str]) -> list[str]:
         if isinstance(tags, str) or not isinstance(tags, Iterable):
             raise UsageError(f"tags must be a list such as ['B-PER', 'O'], not {tags!r}")
         tags = list(tags)
@@ -112,13 +103,13 @@ class Projector:
                 f"there are {len(tags)} tags for {len(self._here)} tokens; "
                 "align lists of tokens to keep your own tokenisation"
             )
-        spans: list[LabelledSpan] = []
         for token, tag in enumerate(tags):
-            if not (parts := isinstance(tag, str) and _TAG.fullmatch(tag)):
-                raise UsageError(f"tag {token} is {tag!r}; tags are O, B-LABEL or I-LABEL")
-            label = (parts[2] or "")[1:]
-            if parts[1] == "I" and spans and spans[-1][1:] == (token, label):
-                spans[-1] = spans[-1]._replace(end=token + 1)
-            elif parts[1]:
-                spans.append(LabelledSpan(token, token + 1, label))
-        return spans
+            if not isinstance(tag, str) or not TAG.fullmatch(tag):
+                raise UsageError(f"tag {token} is {tag!r}; {TAG_ADVICE}")
+        return tags
+
+
+def tokens_at(text: Tokens, chars: Span) -> Span:
+    """The tokens that a range of code points touches. White space touches none."""
+    start = bisect_right(text.offsets, chars[0], key=lambda offsets: offsets[1])
+    return start, max(start, bisect_left(text.offsets, chars[1], key=lambda offsets: offsets[0]))

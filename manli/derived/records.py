@@ -1,16 +1,14 @@
 """Results as lists of flat dicts, which ``pandas.DataFrame`` takes as they are."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from manli.alignment import Alignment
 from manli.derived.changes import chars_or_place
 from manli.errors import unknown_name
 from manli.text import Span, Tokens
 
-if TYPE_CHECKING:
-    from manli.alignment import Alignment
 
-
-def alignment_records(alignment: "Alignment", of: str) -> list[dict[str, Any]]:
+def alignment_records(alignment: Alignment, of: str) -> list[dict[str, Any]]:
     """One record for each edit, change or link."""
     source, target = alignment.source, alignment.target
 

@@ -1,0 +1,1 @@
+"""CoNLL columns: a token on each line with its tags, and a blank line after each sentence."""

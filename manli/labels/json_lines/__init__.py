@@ -1,0 +1,1 @@
+"""JSON Lines with character spans, as Prodigy, doccano and spaCy write them."""
