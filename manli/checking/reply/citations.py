@@ -38,7 +38,8 @@ _LINK = r"(?:\([^() ]{1,300}\))?"
 _FILE = r"[\w./-]+\.(?:pdf|md|txt|docx?|html?)"
 _MARK = grammar(
     r" ?(?:,? ?(?<!\b[a-z])(?<!`)\[{1,2}(?!0)\^?(?P<numbers>" + NUMBERS + r")\^?\]{1,2}" + _LINK
-    + rf"|[\[(] ?(?P<labelled>{_LABELLED}[ :_-]{{0,2}}{NUMBERS})(?:, (?:p\.|page|step) ?\d+)? ?[\])]{_LINK}"
+    + rf"|[\[(] ?(?P<labelled>{_LABELLED}[ :_-]{{0,2}}{NUMBERS})"
+    + rf"(?:, (?:p\.|page|step) ?\d+)? ?[\])]{_LINK}"
     + rf"|[\[(] ?(?:{PASSAGE}|id)(?: id)?[:=] ?(?P<ids>[^\[\]()]{{1,120}})[\])]{_LINK}"
     + rf"|\[\^(?P<note>[\w-]{{1,40}})\]|\[(?P<short>[sdp]\d{{1,2}}|{_FILE})\]{_LINK}"
     + r"|<sup>(?<![\d ]<sup>)(?<!\b\w<sup>)(?<!\b\wm<sup>)(?P<raised>[\d\[\], ]{1,12})</sup>"

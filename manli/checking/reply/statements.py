@@ -27,10 +27,15 @@ _PREDICATES = words(
 )
 _ADVERBS = words("still also ever already currently really usually always now only")
 _SCOPE = words("all every each some any anyone someone both either many most only must still also")
+_COUNTING = words(
+    "up approximately roughly nearly only one two three four five six seven eight nine ten eleven "
+    "twelve twenty thirty forty fifty"
+)
 _WH = grammar(
     r"(?P<wh>who|what|which|when|where|how (?:many|much|long|old|often|far|big|large|tall|high))\b"
     rf"(?P<noun>(?: [\w'-]+){{0,5}}?) (?P<aux>{either(AUXILIARIES)}) (?P<rest>.+)"
 )
+_WHICH = grammar(r"(?P<wh>which|how many) (?P<noun>[\w-]+) (?P<rest>\w.*)")
 _SHARE = grammar(r"what (?:share|percentage|percent|proportion|fraction) (of .+)")
 _DAY = grammar(r"\w+days?\b|weekends?\b|(?:\d\d?\w* [a-z]{3,}|[a-z]{3,} \d\d?(?!\d))")
 _TIME = grammar(r"\d\d?(?::\d\d| ?[ap]\.?m)|noon|midnight")
@@ -71,8 +76,11 @@ def _filled(question: str, answer: str) -> str | None:
     first, _, rest = question.partition(" ")
     verb = rest.partition(" ")[0]
     is_lexical = verb not in AUXILIARIES and (is_verb(verb) or verb.endswith(("ed", "s")))
-    if first.lower() == "who" and is_lexical:
+    is_passive = verb in BE and _is_predicate("".join(rest.split()[1:2]))
+    if first.lower() in ("who", "what") and (is_passive or (is_lexical and first.lower() == "who")):
         return f"{answer} {rest}"
+    if subject := _asked_subject(question, answer):
+        return subject
     if not (parts := _WH.fullmatch(question)):
         return None
     wh, noun, auxiliary = parts["wh"].lower(), parts["noun"].strip(), parts["aux"].lower()
@@ -84,17 +92,37 @@ def _filled(question: str, answer: str) -> str | None:
     elif wh in ("when", "where") or noun in ("time", "year", "day", "date", "month"):
         if not (answer := _adverbial(answer, is_place=wh == "where")):
             return None
+    elif noun in ("colour", "color", "size") and auxiliary in BE:
+        noun = ""
     elif noun and wh != "how many":
         return None
     is_adverbial = wh not in ("who", "what", "which", "how many") or (noun and wh != "how many")
-    if auxiliary in BE and (after[0].lower() in ARTICLES or after[0][0].isupper()):
+    if auxiliary in BE and after[0].lower() not in FUNCTION_WORDS - ARTICLES:
         # "What is the fee charged for?" and "When is the shop closed?" have a predicate to keep.
-        has_predicate = _is_predicate(after[-1]) or after[-1] in PREPOSITIONS
+        is_verbal = any(_is_predicate(word) or word.endswith("ing") for word in after[-2:])
+        has_predicate = is_verbal or after[-1] in PREPOSITIONS
         if not has_predicate:
             return f"{' '.join(map(_turned, after))} {auxiliary} {answer}"
     clause = _uninverted(auxiliary, after, True)
     is_open = is_adverbial or after[-1] in PREPOSITIONS | VERBS | NOUNS_OR_VERBS
     return f"{clause} {answer}" if clause and is_open else None
+
+
+def _asked_subject(question: str, answer: str) -> str | None:
+    """ "Which plan includes SSO?" and "How many vans are in Derby?" ask for their subjects."""
+    if not (parts := _WHICH.fullmatch(question)):
+        return None
+    noun, (verb, *rest) = parts["noun"], parts["rest"].split()
+    is_placed = verb in BE and bool(rest) and (rest[0] in PREPOSITIONS or _is_predicate(rest[0]))
+    is_lexical = verb not in AUXILIARIES and (is_verb(verb) or verb.endswith("ed"))
+    if not (is_placed or is_lexical):
+        return None
+    if noun.lower() in answer.lower():
+        return f"{answer} {parts['rest']}"
+    if parts["wh"].lower() == "how many":
+        is_count = not re.search(r"%|cent|[a-z]{3}s$", answer)
+        return f"{answer} {noun} {parts['rest']}" if is_count else None
+    return f"the {noun} that {parts['rest']} is {answer}" if noun[-1] != "s" else None
 
 
 def _adverbial(answer: str, is_place: bool) -> str:
@@ -174,7 +202,7 @@ def _turned(word: str) -> str:
 
 def _in_running_text(answer: str) -> str:
     first = answer.split()[0].lower()
-    is_common = first in FUNCTION_WORDS or first in words("up approximately roughly nearly only")
+    is_common = first in FUNCTION_WORDS or first in _COUNTING
     return (
         answer[0].lower() + answer[1:]
         if is_common and answer[1:2].islower() or first == "a"

@@ -62,7 +62,8 @@ TELLING = either(
     r"mention\w* say\w* said specif(?:y|ies|ied) stat(?:e|es|ed) provid(?:e|es|ed) gives? given "
     r"contain\w* includ(?:e|es|ed) cover\w* address\w* discuss\w* describ(?:e|es|ed) explain\w* "
     r"indicat(?:e|es|ed) list\w* offers? ha(?:ve|s) shows? tells? answer\w* detail\w* clarif\w+ "
-    r"reveal\w* identif\w+ defin(?:e|es|ed) talks? refers? go_into touch elaborate make_clear names?"
+    r"reveal\w* identif\w+ defin(?:e|es|ed) talks? refers? go_into touch elaborate make_clear "
+    r"names?"
 )
 KNOWING = either(
     "answer find locate determine say tell confirm verify know see provide give help assist "
@@ -89,11 +90,12 @@ HELPERS = words(
     "support team customer customers service services care help desk helpdesk centre center staff "
     "agent agents representative representatives department us me someone human member website "
     "site page official documentation docs faq faqs sources source resources professional "
-    "professionals expert specialist advisor adviser provider healthcare health medical doctor "
-    "pharmacist physician lawyer attorney legal financial tax qualified licensed company business "
+    "professionals expert specialist advisor adviser provider "
+    "lawyer attorney legal financial tax qualified licensed company business "
     "manufacturer seller vendor retailer store restaurant administrator hr sales billing technical "
     "friendly dedicated relevant appropriate local reliable original full"
 )
+CLINICIANS = words("healthcare health medical doctor pharmacist physician nurse gp vet dentist")
 TALK = words(
     """a an the this that these those it its i me my we us our you your they them their there here
     some any anything something else more further other another additional all every everything
@@ -114,7 +116,10 @@ TALK = words(
     personalised definitive direct directly sure unsure things thing matter topic situation case
     day evening weekend week one rest today now luck sense makes make try find check look into
     confirm verify sort resolve through walk follow-up context way always anytime well finds
-    enjoy stay trip visit meal great good nice wonderful lovely fantastic pleasant""".replace(
+    enjoy stay trip visit meal great good nice wonderful lovely fantastic pleasant
+    most like go dive step steps point points break down summarize summarise take closer quick
+    checked looked searched found reviewed documents passages following follows wrong mistaken
+    feel soon unclear previous earlier last said confirming see understand start begin""".replace(
         "\n", " "
     )
 )

@@ -59,9 +59,10 @@ _LITERAL = re.compile(
     r"(?<!\S)\S*(?:\d|[@$£€¥%]|://|\w\.[a-z]{2,}\b)\S*|\b(?:May|March|August)\b(?<!^May)|(?i:\b"
     + either(
         "(?:mon|tues|wednes|thurs|fri|satur|sun)days? january february april june july september "
-        "october november december tomorrow yesterday tonight noon midnight two three four five six "
-        r"seven eight nine ten eleven twelve (?:thir|four|fif|six|seven|eigh|nine)teen twenty "
-        "(?:thir|for|fif|six|seven|eigh|nine)ty hundreds? thousands? [mb]illions? dozens? half twice"
+        "october november december tomorrow yesterday tonight noon midnight two three four five "
+        r"six seven eight nine ten eleven twelve (?:thir|four|fif|six|seven|eigh|nine)teen twenty "
+        "(?:thir|for|fif|six|seven|eigh|nine)ty hundreds? thousands? [mb]illions? dozens? "
+        "half twice"
     )
     + r"\b)"
 )
