@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, suppress
 from itertools import chain, islice
+from operator import attrgetter
 from typing import Any
 
 from manli.cli import console, options
@@ -42,14 +43,16 @@ def process(
     path: str | None,
     start: Callable[[], tuple[Work, Finish]],
     writer: Writer,
+    item: Callable[[Record], Any] = attrgetter("source", "target"),
 ) -> int:
     """Write a row for each record or error of `rows`, read from `path`, and return the status.
 
-    `start` loads the models. It is called only once the input has proved readable.
+    `start` loads the models. It is called only once the input has proved readable. `item` is
+    what the work is given for a record.
     """
     if path is None:
         args.jobs = args.jobs or 1  # Merely counting the cores takes longer than one pair.
-    with closing(_finished(rows, start, stop_at_error=args.on_error == "stop")) as finished:
+    with closing(_finished(rows, start, item, stop_at_error=args.on_error == "stop")) as finished:
         shown: Iterable[Any] = finished
         # Rows that appear on the terminal are their own sign of progress.
         if console.shows_progress() and (
@@ -71,7 +74,11 @@ def _count(path: str | None, args: argparse.Namespace) -> int | None:
 
 
 def _finished(
-    rows: Iterator[Any], start: Callable[[], tuple[Work, Finish]], *, stop_at_error: bool
+    rows: Iterator[Any],
+    start: Callable[[], tuple[Work, Finish]],
+    item: Callable[[Record], Any],
+    *,
+    stop_at_error: bool,
 ) -> Generator[Any, None, None]:
     """Each row's result, or the error in its place."""
     first = list(islice(rows, 1))
@@ -83,7 +90,7 @@ def _finished(
     def pairs() -> Iterator[Any]:
         for row in chain(first, rows):
             waiting.append(row)
-            yield row if isinstance(row, RowError) else (row.source, row.target)
+            yield row if isinstance(row, RowError) else item(row)
             if isinstance(row, RowError) and stop_at_error:
                 return
 

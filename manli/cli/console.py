@@ -6,11 +6,15 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import TextIO, TypeVar
 
 from manli._util.terminal import printable
 
 Item = TypeVar("Item")
+
+_OBEY_CODES = 0x1 | 0x4
+"""Windows' ENABLE_PROCESSED_OUTPUT and ENABLE_VIRTUAL_TERMINAL_PROCESSING."""
 
 logger = logging.getLogger("manli")
 
@@ -23,7 +27,22 @@ def prepare_stdout() -> None:
 
 
 def is_coloured(stream: TextIO) -> bool:
-    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    if not stream.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    return sys.platform != "win32" or _switch_on_colours(stream)
+
+
+def _switch_on_colours(stream: TextIO) -> bool:
+    """Windows' console shows colour codes as text until it is told, and an old one cannot be."""
+    import ctypes
+
+    kernel = ctypes.windll.kernel32  # type: ignore[attr-defined]
+    files = import_module("msvcrt")
+    handle, mode = ctypes.c_void_p(files.get_osfhandle(stream.fileno())), ctypes.c_ulong()
+    return bool(
+        kernel.GetConsoleMode(handle, ctypes.pointer(mode))
+        and kernel.SetConsoleMode(handle, mode.value | _OBEY_CODES)
+    )
 
 
 def say(text: str) -> None:

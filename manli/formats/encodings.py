@@ -1,9 +1,10 @@
-"""From bytes to text, in the encoding that charset_normalizer finds."""
+"""From bytes to text, in UTF-8 or else in the encoding that charset_normalizer finds."""
 
 import codecs
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 
 from manli.errors import UsageError
 
@@ -28,13 +29,21 @@ def decoded(
         if decoder is None:
             if following and (whole := _WHOLE_CHARACTERS.match(block)):
                 block, following = whole[0], block[whole.end() :] + following
-            if (found := _encoding_of(block)) == "cp1252":
+            if (found := _encoding_of(block, not following)) == "cp1252":
                 warn("not UTF-8, so read as Windows-1252; give --encoding if that is wrong")
             decoder = None if found == "ascii" else _decoder(found)
         yield decoder.decode(block, final=not following) if decoder else block.decode("ascii")
 
 
-def _encoding_of(sample: bytes) -> str:
+def _encoding_of(sample: bytes, is_last: bool) -> str:
+    # Windows-1252 can read nearly any bytes, and the library may like that reading better.
+    if sample.startswith(codecs.BOM_UTF8):
+        return "utf_8"
+    if b"\0" not in sample:
+        with suppress(UnicodeError):
+            codecs.getincrementaldecoder("utf_8")().decode(sample, final=is_last)
+            return "ascii" if sample.isascii() else "utf_8"
+
     from charset_normalizer import from_bytes
     from charset_normalizer.utils import any_specified_encoding
 

@@ -14,11 +14,12 @@ from manli._util.files import PathLike, uncompressed_name
 from manli.errors import InputError, LimitError
 from manli.formats.encodings import UNDECODED, decoded
 from manli.formats.options import ReadOptions
+from manli.formats.packing import BLOCK_BYTES, compression_in, unpacked_blocks
+from manli.limits import Limits
 
 logger = logging.getLogger("manli")
 
 ZIP_ADVICE = "a zip archive or an Office file; unpack it, or save the sheet as CSV"
-_CHUNK_BYTES = 1 << 16
 _BINARY_FORMATS = {b"PK\x03\x04": "xlsx", b"PAR1\x15": "parquet"}
 _NOT_TEXT = {
     b"\xd0\xcf\x11\xe0": "an old or protected Office file; save it as .xlsx, CSV or plain text",
@@ -47,12 +48,13 @@ class InputFile:
     A workbook or a Parquet file has a `binary_format` and no text.
     """
 
-    def __init__(self, name: str, stream: IO[bytes], options: ReadOptions) -> None:
+    def __init__(
+        self, name: str, stream: IO[bytes], options: ReadOptions, *, streamed: bool = True
+    ) -> None:
         self.name, self._stream, self.options = name, stream, options
         self.suffix = uncompressed_name(name).suffix.lower()
         self._warned: set[str] = set()
-        self._is_packed = False
-        blocks = self._unpacked()
+        self._is_packed, blocks = _blocks(stream, name, options.limits, streamed)
         start = next(blocks, b"")
         for magic, what in _NOT_TEXT.items():
             if start.startswith(magic):
@@ -131,19 +133,6 @@ class InputFile:
         text = text.lstrip("\ufeff").rstrip("\r")
         return Line(number, text[:1000], True) if self.too_large(text) else Line(number, text)
 
-    def _unpacked(self) -> Iterator[bytes]:
-        from xopen import xopen
-
-        try:
-            plain = xopen(self._stream, "rb", threads=0)
-            self._is_packed = plain is not self._stream
-            yield from iter(lambda: plain.read(_CHUNK_BYTES), b"")
-        except Exception as error:
-            if isinstance(error, OSError) and error.errno:
-                raise InputError(f"cannot read {self.name}: {error.strerror}") from None
-            # Each library of compression has errors of its own.
-            raise InputError(f"{self.name}: the compressed file is damaged or cut short") from error
-
     def _decoded(self) -> Iterator[str]:
         try:
             held = ""
@@ -158,23 +147,54 @@ class InputFile:
             raise InputError(f"{self.name} is not valid {encoding}; give --encoding") from None
 
 
+def _blocks(
+    stream: IO[bytes], name: str, limits: Limits, streamed: bool
+) -> tuple[bool, Iterator[bytes]]:
+    """Whether the file is compressed, and its content."""
+    plain = _naming(name, iter(lambda: stream.read(BLOCK_BYTES), b""))
+    start = next(plain, b"")
+    if compression_in(start):
+        return True, _naming(name, unpacked_blocks(start, stream, name, limits, streamed=streamed))
+    return False, chain([start], plain)
+
+
+def _naming(name: str, blocks: Iterator[bytes]) -> Iterator[bytes]:
+    try:
+        yield from blocks
+    except OSError as error:
+        raise InputError(f"cannot read {name}: {error.strerror}") from None
+
+
 @contextmanager
-def open_input(path: PathLike, options: ReadOptions) -> Iterator[InputFile]:
+def _opened(path: PathLike) -> Iterator[tuple[str, IO[bytes]]]:
+    """The name for messages, and the stream."""
     with ExitStack() as stack:
-        stream = sys.stdin.buffer if path == "-" else None
         try:
-            if stream is None:
-                # Without its name, xopen goes by the content: browsers unpack a .gz and keep that.
-                file = stack.enter_context(open(path, "rb", buffering=0))
-                stream = stack.enter_context(open(file.fileno(), "rb", closefd=False))
+            stream = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}") from None
-        yield InputFile("standard input" if path == "-" else os.fspath(path), stream, options)
+        yield "standard input" if path == "-" else os.fspath(path), stream
 
 
-def read_text(path: PathLike, encoding: str | None = None) -> str:
+@contextmanager
+def open_input(
+    path: PathLike, options: ReadOptions, *, streamed: bool = True
+) -> Iterator[InputFile]:
+    """A file that is not `streamed` will be held whole, and may not unpack past the limit."""
+    with _opened(path) as (name, stream):
+        yield InputFile(name, stream, options, streamed=streamed)
+
+
+def read_bytes(path: PathLike, limits: Limits | None = None) -> bytes:
+    """The whole content of a file or of ``-``, unpacked if it is compressed."""
+    with _opened(path) as (name, stream):
+        return b"".join(_blocks(stream, name, limits or Limits(), streamed=False)[1])
+
+
+def read_text(path: PathLike, encoding: str | None = None, limits: Limits | None = None) -> str:
     """The whole text of a file or of ``-``, without a byte-order mark."""
-    with open_input(path, ReadOptions(encoding=encoding)) as file:
+    options = ReadOptions(encoding=encoding, limits=limits or Limits())
+    with open_input(path, options, streamed=False) as file:
         text = "".join(file.chunks())
     if damage := UNDECODED.search(text):
         place = file.place(text.count("\n", 0, damage.start()) + 1)

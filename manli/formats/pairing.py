@@ -36,7 +36,7 @@ def join_sides(source: RecordOrError, target: RecordOrError) -> RecordOrError:
     if len(set(numbers)) > 1 and not any(isinstance(s.source, Text) for s in (source, target)):
         error = InputError(f"sentence {target.id} stands beside {source.id} of {source.place}")
         return row_error(error, target.place, source.id)
-    return replace(source, target=target.source)
+    return replace(source, id=source.id or target.id, target=target.source)
 
 
 def join_links(pair: RecordOrError, gold: RecordOrError, base: int | None) -> RecordOrError:

@@ -1,7 +1,8 @@
 """Plain lines: ``source ||| target``, and one side of two parallel files."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from manli.errors import InputError
 from manli.formats.columns import ColumnPositions
@@ -15,6 +16,7 @@ from manli.text import Tokens
 BARS = "|||"
 NUMBERED_SENTENCE = re.compile(r'\s*<s snum="?([0-9]+)"?>(.*)</s>\s*')
 """A tokenised sentence as the NAACL 2003 corpora wrap it."""
+_NUMBERED_LINE = re.compile(r" *([0-9]{1,18}) *(?:\t(.*))?", re.DOTALL)
 _SPACED_BARS = re.compile(r"(?<!\S)\|\|\|(?!\S)")
 
 
@@ -34,7 +36,7 @@ def read_bars(file: InputFile) -> Iterator[RecordOrError]:
             return record_of(values, ColumnPositions(0, 1, sure=2), file.options)
         raise InputError(f"expected one {BARS} between source and target, found {len(parts) - 1}")
 
-    return each_line(file, build, filled(file.lines()))
+    return each_line(file, _numbered(file, build), filled(file.lines()))
 
 
 def read_side(file: InputFile) -> Iterator[RecordOrError]:
@@ -45,4 +47,21 @@ def read_side(file: InputFile) -> Iterator[RecordOrError]:
             return Record(wrapped[1], Tokens.split(wrapped[2].strip()), "")
         return Record("", text, "")
 
-    return each_line(file, build, file.lines())
+    return each_line(file, _numbered(file, build), file.lines())
+
+
+def _numbered(file: InputFile, build: Callable[[str], Record]) -> Callable[[str], Record]:
+    """Where the lines start with a number and a tab, as SimAlign's do, that is the pair's id."""
+    found = [_NUMBERED_LINE.fullmatch(line.text) for line in filled(file.sample())]
+    with_text = [match for match in found if match and match[2] is not None]
+    if not with_text or 2 * sum(map(bool, found)) <= len(found):
+        return build
+
+    def without_number(text: str) -> Record:
+        if match := _NUMBERED_LINE.fullmatch(text):
+            return replace(build(match[2] or ""), id=match[1])
+        if text.strip():
+            raise InputError("most lines start with a number and a tab, and this one does not")
+        return build(text)
+
+    return without_number

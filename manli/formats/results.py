@@ -27,6 +27,7 @@ class Result(Record):
             sure=frozenset(alignment.links),
             label=given.label,
             place=given.place,
+            columns=given.columns,
             alignment=alignment,
             given=given,
             absences=absences,

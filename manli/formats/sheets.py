@@ -10,11 +10,13 @@ from typing import Any
 from manli.errors import InputError, ManliError, ResourceError, unknown_name
 from manli.formats.json_records import object_record
 from manli.formats.opening import ZIP_ADVICE, InputFile
+from manli.formats.packing import check_parquet, check_zip
 from manli.formats.rows import RecordOrError, attempt, row_error, string_of
 from manli.formats.tables.cells import TableRow
 from manli.formats.tables.headers import named_header
 from manli.formats.tables.layout import find_layout
 from manli.formats.tables.reader import table_records
+from manli.formats.typed_values import cell_text, plain_value
 
 BINARY_FORMATS = ("xlsx", "parquet")
 _SAMPLE_ROWS = 200
@@ -30,6 +32,7 @@ def read_xlsx(file: InputFile) -> Iterator[RecordOrError]:
 
     with _refusing(f"{file.name} cannot be read as a workbook. It may be {ZIP_ADVICE}"):
         content = file.whole()
+        check_zip(content, file.name, file.options.limits, streamed=True)
         with warnings.catch_warnings(action="ignore"):
             results, formulas = (
                 load_workbook(content, read_only=True, data_only=only) for only in (True, False)
@@ -50,16 +53,25 @@ def read_xlsx(file: InputFile) -> Iterator[RecordOrError]:
 
 
 def _sheet_rows(file: InputFile, results: Any, formulas: Any) -> Iterator[TableRow]:
-    """pandas saves a text that starts with = as a formula without a result. That is its text."""
     from openpyxl.utils.escape import unescape
 
     # Some programs state a wrong size.
     results.reset_dimensions()
     formulas.reset_dimensions()
-    for number, (values, typed) in enumerate(zip(results.values, formulas.values, strict=True), 1):
-        shown = (a if a is not None else b for a, b in zip(values, typed, strict=True))
-        cells = ["" if value is None else unescape(str(value)) for value in shown]
+    for number, (row, typed) in enumerate(zip(results.rows, formulas.values, strict=True), 1):
+        cells = [unescape(_shown(file, *cell)) for cell in zip(row, typed, strict=True)]
         yield TableRow(number, cells, file.size_error() if file.too_large("".join(cells)) else None)
+
+
+def _shown(file: InputFile, cell: Any, typed: Any) -> str:
+    """`typed` is the cell's formula, if it has one."""
+    if cell.value is not None:
+        return cell_text(cell.value, cell.number_format or "General")
+    if typed is None or cell.data_type == "str":  # The latter is a result that is empty.
+        return ""
+    # pandas saves a text that starts with = as a formula without a result.
+    file.warn("a formula that has no result is read as text; a spreadsheet saves it with one")
+    return typed if isinstance(typed, str) else getattr(typed, "text", None) or ""
 
 
 def _choose_sheet(file: InputFile, samples: dict[str, list[TableRow]]) -> str:
@@ -80,8 +92,10 @@ def read_parquet(file: InputFile) -> Iterator[RecordOrError]:
     from pyarrow.parquet import ParquetFile
 
     with _refusing(f"{file.name} is not a whole Parquet file"):
-        batches = ParquetFile(file.whole()).iter_batches(batch_size=_SAMPLE_ROWS)
-        rows = (row for batch in batches for row in batch.to_pylist())
+        content = file.whole()
+        check_parquet(content, file.name, file.options.limits)
+        batches = ParquetFile(content).iter_batches(batch_size=_SAMPLE_ROWS)
+        rows = (plain_value(row) for batch in batches for row in batch.to_pylist())
         for number, row in enumerate(rows, 1):
             if row.get("source_tokens", ()) is None and row.get("links", ()) is None:
                 # Our own files have these columns even where the input had no links.

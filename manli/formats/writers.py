@@ -6,19 +6,20 @@ import logging
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import chain
 from typing import Any, TextIO, cast
 
 from manli._util.terminal import printable
 from manli.errors import InputError
 from manli.formats.link_files import SENTENCE_NUMBER, has_no_texts, is_padded
 from manli.formats.links import NO_LINKS, format_pharaoh
+from manli.formats.other_columns import OtherColumns, column_values, first_record
+from manli.formats.parquet_writer import save_parquet
 from manli.formats.plain import BARS
 from manli.formats.records import Record
 from manli.formats.results import Result
 from manli.formats.rows import RecordOrError, RowError, string_of, tokens_of
-from manli.formats.sheet_writers import save_parquet, save_workbook
 from manli.formats.tables.reader import FORMULA
+from manli.formats.workbook_writer import save_workbook
 from manli.text import Tokens
 
 logger = logging.getLogger("manli")
@@ -80,15 +81,12 @@ def write_table(rows: Iterable[RecordOrError], stream: TextIO, delimiter: str) -
 
 def table_cells(rows: Iterable[RecordOrError]) -> Iterator[list[str]]:
     """The header, and then each row's cells."""
-    rest, first = iter(rows), []
-    for row in rest:
-        first.append(row)
-        if isinstance(row, Record):
-            break
-    has_links = any(isinstance(r, Record) and (r.sure is not None or r.links_blank) for r in first)
-    header = ["id", "source", "target", "label", "links"][: 4 + has_links]
-    yield header
-    for row in chain(first, rest):
+    first, rows = first_record(rows)
+    has_links = first is not None and (first.sure is not None or first.links_blank)
+    ours = ["id", "source", "target", "label", "links"]
+    header, others = ours[: 4 + has_links], OtherColumns(first, ours)
+    yield header + others.names
+    for row in rows:
         cells = [row.id, "", "", "", ""]
         if isinstance(row, Record):
             if row.sure is not None and not has_links:
@@ -97,7 +95,7 @@ def table_cells(rows: Iterable[RecordOrError]) -> Iterator[list[str]]:
                 )
             links = "" if row.sure is None else format_pharaoh(row.sure, row.possible) or NO_LINKS
             cells = [row.id, *_texts(row), "" if row.label is None else str(row.label), links]
-        yield cells[: len(header)]
+        yield cells[: len(header)] + [cell or "" for cell in others.cells(row)]
 
 
 class _UnixLines:
@@ -175,6 +173,8 @@ def json_object(record: Record) -> dict[str, Any]:
     found: dict[str, Any] = {"id": record.id} | {k: string_of(side) for k, side in sides.items()}
     if record.label is not None:
         found["label"] = record.label
+    if record.columns:
+        found["columns"] = column_values(record)
     found |= {f"{k}_tokens": side.tokens for k, side in sides.items() if isinstance(side, Tokens)}
     if record.sure is not None:
         found["links"] = sorted(record.sure)
@@ -193,6 +193,8 @@ def _jacana_object(record: Record) -> dict[str, Any]:
     if record.sure is not None:
         found["sureAlign"] = format_pharaoh(record.sure)
         found["possibleAlign"] = format_pharaoh(record.possible)
+    if record.columns:
+        found["columns"] = column_values(record)
     return found
 
 
@@ -218,7 +220,7 @@ def _write_xlsx(rows: Iterable[RecordOrError], stream: TextIO) -> None:
 
 
 def _write_parquet(rows: Iterable[RecordOrError], stream: TextIO) -> None:
-    save_parquet((_described(row, json_object) for row in rows), stream.buffer)
+    save_parquet(rows, partial(_described, describe=json_object), stream.buffer)
 
 
 WRITERS: dict[str, PairWriter] = {
