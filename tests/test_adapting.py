@@ -1,6 +1,7 @@
 """Training as users do it: on a sheet that is partly done, and on a few corrections."""
 
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,8 +14,9 @@ from small_problems import random_pair, seeds
 from manli import Aligner
 from manli.core.candidates import Candidates
 from manli.errors import UsageError
+from manli.evaluation import evaluate
 from manli.features.corrections import Correction, Corrections, Wording
-from manli.formats import Record
+from manli.formats import Record, read_records
 from manli.model import Model
 from manli.text import Tokens
 from manli.training import Settings, train
@@ -170,3 +172,12 @@ def test_a_wrong_argument_of_train_is_named(wrong):
 def test_a_wrong_setting_is_named(wrong):
     with pytest.raises(UsageError, match=next(iter(wrong))):
         Settings(**wrong)
+
+
+def test_the_last_dev_score_is_that_of_the_saved_model(run):
+    sheet("odd.tsv", [(ALIGNED[0], "0-1 1-0"), (ALIGNED[1], written(ALIGNED[1]))])
+    err = run("train odd.tsv --dev odd.tsv --init classic --epochs 1 -o model").err
+    *_, epoch, finished = re.findall(r"dev F1 ([\d.]+)", err)
+    found = Aligner.load("model").align_many(dev := list(read_records("odd.tsv")))
+    scores = evaluate([record.sure for record in dev], [each.links for each in found])
+    assert finished == f"{scores.f1:.1f}" != epoch

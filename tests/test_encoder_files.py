@@ -99,3 +99,23 @@ def test_the_gpu_flag_prefers_a_gpu_and_says_when_there_is_none(monkeypatch):
     monkeypatch.setattr(library, "get_available_providers", lambda: [cpu])
     with pytest.raises(ResourceError, match="onnxruntime-gpu"):
         Aligner.load(gpu=True)
+
+
+@pytest.mark.parametrize("starts", [True, False])
+def test_the_gpu_flag_says_where_the_network_really_runs(monkeypatch, caplog, capsys, starts):
+    library, cuda = runtime.onnx_runtime(), "CUDAExecutionProvider"
+    real = library.InferenceSession
+
+    def session(content, options, providers, **more):
+        """A GPU that is missing, or that is given no operator."""
+        if cuda in providers and not starts:
+            raise RuntimeError("CUDA failure 100: no CUDA-capable device is detected")
+        opened = real(content, options, providers[-1:], **more)
+        opened.get_providers = lambda: providers
+        return opened
+
+    monkeypatch.setattr(library, "get_available_providers", lambda: [cuda])
+    monkeypatch.setattr(library, "InferenceSession", session)
+    assert Aligner.load(gpu=True).align("Ann left.", "Ann went.").links
+    said = "runs 0 operators on the GPU (CUDA), and" if starts else "runs on the processor, as"
+    assert said in caplog.text and capsys.readouterr().out == ""

@@ -1,7 +1,9 @@
 """The one place where ONNX Runtime is imported and its sessions are opened."""
 
+import logging
 import os
 import threading
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
@@ -13,6 +15,8 @@ from manli.errors import ModelError, ResourceError
 
 _CPU = "CPUExecutionProvider"
 _GPUS = ("CUDA", "MIGraphX", "ROCM", "Dml", "CoreML")
+
+_log = logging.getLogger("manli")
 
 
 def onnx_runtime() -> ModuleType:
@@ -77,6 +81,17 @@ class Graph:
             return self._opened[1]
 
     def _open(self) -> Any:
+        if self._providers == [_CPU]:
+            return self._open_on([_CPU])
+        try:
+            session = self._open_on(self._providers)
+        except ModelError:
+            # A damaged graph fails here too. A GPU that does not start fails only there.
+            session = self._open_on([_CPU])
+        _log.warning("%s %s", self._name, _placement(session))
+        return session
+
+    def _open_on(self, wanted: list[str]) -> Any:
         runtime = onnx_runtime()
         options = runtime.SessionOptions()
         options.intra_op_num_threads, options.inter_op_num_threads = self._threads, 1
@@ -85,6 +100,8 @@ class Graph:
         options.log_severity_level = 4
         # Shapes seldom repeat, so plans kept for each would only pile up.
         options.enable_mem_pattern = False
+        if wanted != [_CPU]:
+            options.add_session_config_entry("session.record_ep_graph_assignment_info", "1")
         values = list(map(runtime.OrtValue.ortvalue_from_numpy, self._weights.values()))
         if values:
             options.add_external_initializers(list(self._weights), values)
@@ -92,8 +109,29 @@ class Graph:
             return runtime.InferenceSession(
                 self._content,
                 options,
-                self._providers,
+                wanted,
+                enable_fallback=0,  # It would print into the results.
                 disabled_optimizers=["SkipLayerNormFusion"],  # It is slower than its two parts.
             )
         except Exception as error:  # ONNX Runtime's errors share no other base.
             raise ModelError(f"{self._name} is missing or damaged") from error
+
+
+def _placement(session: Any) -> str:
+    """Where a session that was meant for a GPU really runs."""
+    best = session.get_providers()[0]
+    if best == _CPU:
+        return "runs on the processor, as ONNX Runtime found no GPU that it could start"
+    gpu = f"the GPU ({best.removesuffix('ExecutionProvider')})"
+    if not hasattr(session, "get_provider_graph_assignment_info"):
+        return f"runs on {gpu} where it can; its 8-bit operators may stay on the processor"
+    on_gpu, left = 0, Counter[str]()
+    for part in session.get_provider_graph_assignment_info():
+        if part.ep_name == _CPU:
+            left.update(node.op_type for node in part.get_nodes())
+        else:
+            on_gpu += len(part.get_nodes())
+    if not left:
+        return f"runs on {gpu}"
+    examples = ", ".join(name for name, _ in left.most_common(3))
+    return f"runs {on_gpu} operators on {gpu}, and {left.total()} on the processor ({examples})"

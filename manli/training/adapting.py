@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from manli._util import arguments
+from manli.aligner import Aligner
 from manli.alignment import LinkKind
 from manli.errors import InputError, ResourceError, UsageError
 from manli.formats.records import Record
@@ -17,6 +18,7 @@ from manli.model import Model, Scoring, with_gaps
 from manli.parallel.cores import count_jobs
 from manli.parsing import Parser
 from manli.pipeline import plugins
+from manli.training.assessing import report_finished
 from manli.training.fitting import Fold, fit
 from manli.training.settings import Settings
 
@@ -91,7 +93,7 @@ def train(
         from manli.training.networks import retrained
 
         model, folds = retrained(retrain, model, records, reader, folder, settings.seed)
-    return fit(
+    model = fit(
         model,
         folds,
         settings,
@@ -104,6 +106,10 @@ def train(
         objects=objects,
         remember=remember and init is not None and not settings.vague,
     )
+    if dev and _log.isEnabledFor(logging.INFO):
+        aligner = Aligner.load(model, parser=parser, encoder=encoder, limits=limits, **objects)
+        report_finished(aligner, dev, jobs=jobs, scheduler=scheduler)
+    return model
 
 
 _CHECKS: dict[str, Callable[[str, Any], object]] = {

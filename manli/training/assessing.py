@@ -5,10 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from manli.aligner import Aligner
 from manli.alignment import Link
 from manli.core.weights import Weights
 from manli.decoders.problem import Problem
 from manli.evaluation import Scores, evaluate
+from manli.formats.records import Record
 from manli.pipeline.confidence import INPUTS, confidence_inputs
 from manli.training.examples import Example, decode
 
@@ -37,6 +39,19 @@ def _found(examples: Sequence[Example], weights: Mapping[str, float]) -> Iterato
 
 def assess(examples: Sequence[Example], weights: Mapping[str, float]) -> Scores:
     return evaluate((_links(example.gold) for example in examples), _found(examples, weights))
+
+
+def summary(scores: Scores) -> str:
+    return f"dev F1 {scores.f1:.1f}, exact {scores.exact:.1f}"
+
+
+def report_finished(
+    aligner: Aligner, dev: Sequence[Record], *, jobs: int | None, scheduler: str | None
+) -> None:
+    """An epoch's scores lack the corrections, and what the aligner does about repeated text."""
+    found = aligner.align_many(dev, jobs=jobs, scheduler=scheduler)
+    gold = (record.links(aligner.model.links) for record in dev)
+    _log.info("the finished model: %s", summary(evaluate(gold, (each.links for each in found))))
 
 
 def warn_if_worse(

@@ -1,7 +1,7 @@
 """From aligned records to a trained model."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -16,7 +16,7 @@ from manli.parallel import ordered_map
 from manli.parsing import Parser
 from manli.pipeline import Pipeline
 from manli.text import Text
-from manli.training.assessing import assess, calibrate, warn_if_far, warn_if_worse
+from manli.training.assessing import assess, calibrate, summary, warn_if_far, warn_if_worse
 from manli.training.examples import Example, make_example, naming, pair_of
 from manli.training.perceptron import perceptron
 from manli.training.remembering import learn_corrections, with_corrections
@@ -110,13 +110,13 @@ def fit(
     if replaced and remember:
         _log.info("the first is at %s; see --max-phrase, --gaps and --constraints", replaced[0])
     if held_out and scoring.weights:
-        _log.info("before training: %s", _summary(held_out, scoring.weights))
+        _log.info("before training: %s", summary(assess(held_out, scoring.weights)))
     weights = scoring.weights
     epochs = perceptron(
         examples, weights, settings.for_pairs(len(examples)), jobs=jobs, scheduler=scheduler
     )
     for number, (weights, mistakes) in enumerate(epochs, 1):
-        scores = f", {_summary(held_out, weights)}" if held_out else ""
+        scores = f", {summary(assess(held_out, weights))}" if held_out else ""
         _log.info("epoch %d of %d: %d updates%s", number, settings.epochs, mistakes, scores)
     weights = {name: rounded for name, value in weights.items() if (rounded := round(value, 5))}
     trained = replace(scoring, weights=weights)
@@ -144,8 +144,3 @@ def fit(
     if pointer:
         return replace(model, pointer_scoring=trained, about=about)
     return replace(model, scoring=trained, about=about)
-
-
-def _summary(examples: Sequence[Example], weights: Mapping[str, float]) -> str:
-    scores = assess(examples, weights)
-    return f"dev F1 {scores.f1:.1f}, exact {scores.exact:.1f}"
