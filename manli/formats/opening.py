@@ -195,7 +195,17 @@ def read_text(path: PathLike, encoding: str | None = None, limits: Limits | None
     """The whole text of a file or of ``-``, without a byte-order mark."""
     options = ReadOptions(encoding=encoding, limits=limits or Limits())
     with open_input(path, options, streamed=False) as file:
-        text = "".join(file.chunks())
+        return _whole_text(file)
+
+
+def text_of(data: bytes, name: str, encoding: str | None = None) -> str:
+    """As `read_text`, for a file whose bytes are already read."""
+    options = ReadOptions(encoding=encoding)
+    return _whole_text(InputFile(name, io.BytesIO(data), options, streamed=False))
+
+
+def _whole_text(file: InputFile) -> str:
+    text = "".join(file.chunks())
     if damage := UNDECODED.search(text):
         place = file.place(text.count("\n", 0, damage.start()) + 1)
         raise InputError(f"{place}: some bytes are not valid text; mend them or give --encoding")

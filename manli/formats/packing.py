@@ -28,6 +28,11 @@ def compression_in(start: bytes) -> str | None:
     return next((name for name, magic in _MAGIC.items() if magic.match(start)), None)
 
 
+def check_unpacked(name: str, size: int, limits: Limits) -> None:
+    """Refuse a file that is held whole, once it has unpacked to `size` bytes."""
+    _check_growth(name, 0, size, limits, False)
+
+
 def _check_growth(name: str, packed: int, unpacked: int, limits: Limits, streamed: bool) -> None:
     """What is `streamed`, a little at a time, may be of any length, unless the limit is lowered."""
     limit = limits.max_unpacked_bytes
@@ -105,7 +110,7 @@ def check_zip(
             with suppress(*damage), archive.open(unbounded) as stream:
                 while block := stream.read(BLOCK_BYTES):
                     if (size := size + len(block)) > part.file_size:
-                        _check_growth(name, 0, size, limits, False)
+                        check_unpacked(name, size, limits)
 
 
 def check_parquet(file: IO[bytes], name: str, limits: Limits) -> None:

@@ -50,6 +50,11 @@ class Parser:
     def is_loaded(self) -> bool:
         return self._analyser is not None
 
+    @property
+    def for_target(self) -> "Parser":
+        """The parser for a pair's second text, which may be in another language."""
+        return self
+
     def tokenize(self, side: TextLike) -> Tokens:
         """Find the tokens without parsing. A side that brings its own parse comes back a Text."""
         if isinstance(side, str):
@@ -58,7 +63,7 @@ class Parser:
                 return Tokens(side, (), ())
             with self._lock:
                 return self._loaded().tokenizer(side, chunks, self.limits)
-        tokens = _given_tokens(side)
+        tokens = given_tokens(side)
         check_length(len(tokens), self.limits)
         return tokens
 
@@ -102,7 +107,7 @@ def _weight(sentence: ParserInput) -> int:
     return len(sentence.words) + sum(map(len, sentence.words)) // 64
 
 
-def _given_tokens(side: TextLike) -> Tokens:
+def given_tokens(side: TextLike) -> Tokens:
     if isinstance(side, Tokens):
         return side
     if foreign.is_doc(side):
