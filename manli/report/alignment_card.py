@@ -62,7 +62,7 @@ def _mistakes(alignment: Alignment, graded: GradedLinks | None) -> str:
     parts = []
     for name, links in (("missed", graded.missed), ("wrong", graded.wrong)):
         if links:
-            items = _items(((i, j), f"{source[i]} – {target[j]}") for i, j in links)
+            items = _items(((i, j), f"{_word(source[i])} – {_word(target[j])}") for i, j in links)
             shown = " open" if len(links) <= _LINKS_SHOWN_OPEN else ""
             parts.append(
                 f'<details class="links {name}"{shown}><summary>{len(links):,} {name}</summary>'
@@ -74,12 +74,16 @@ def _mistakes(alignment: Alignment, graded: GradedLinks | None) -> str:
 def _absences(pair: ShownPair) -> str:
     if not pair.absences:
         return ""
-    items = _items((absence.link, str(absence)) for absence in pair.absences)
+    items = _items((absence.link, escape(absence)) for absence in pair.absences)
     return f'<details class="links absent"><summary>Why not linked</summary>{items}</details>'
 
 
+def _word(word: str) -> str:
+    return f"<bdi>{escape(word)}</bdi>"
+
+
 def _items(links: Iterable[tuple[Link, str]]) -> str:
-    items = "".join(f'<li data-link="{i:d}-{j:d}">{escape(text)}</li>' for (i, j), text in links)
+    items = "".join(f'<li data-link="{i:d}-{j:d}">{html}</li>' for (i, j), html in links)
     return f"<ul>{items}</ul>"
 
 

@@ -1,22 +1,17 @@
 """The two texts of an alignment as HTML, which needs no script to be read."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from manli.alignment import Alignment, Edit
-from manli.report.markup import escape
+from manli.report.markup import direction, escape
 from manli.text import Span, Text, tokens_in
 
 # These elements keep the types apart even where a notebook viewer strips the styles.
 _ELEMENTS = {"EQ": "span", "SUB": "mark", "DEL": "del", "INS": "ins"}
-_LEGEND = (
-    ("EQ", "", "EQ", "same word"),
-    ("EQ", " reformed", "EQ", "same word, another form"),
-    ("SUB", "", "SUB", "reworded"),
-    ("DEL", "", "DEL", "left out"),
-    ("INS", "", "INS", "added"),
-    ("EQ", " moved", "EQ", "moved"),
-)
+MEANINGS = {"EQ": "same word", "SUB": "reworded", "DEL": "left out", "INS": "added"}
+_BEFORE_SENTENCE = re.compile("[.!?:…\n•“‘«]|``")
 _LONG_TEXT = 60
 """So many tokens take several lines, and such texts are better side by side."""
 
@@ -34,7 +29,11 @@ class ShownEdit(NamedTuple):
 
     @property
     def notes(self) -> list[str]:
-        notes = {"another form": self.reformed, "moved": self.moved, "gapped": self.edit.is_gapped}
+        notes = {
+            "another form": self.reformed,
+            "moved": self.moved,
+            "with a gap": self.edit.is_gapped,
+        }
         relation = [_in_words(self.edit.relation)] if self.edit.relation else []
         return relation + [note for note, holds in notes.items() if holds]
 
@@ -42,24 +41,64 @@ class ShownEdit(NamedTuple):
 def shown_edits(alignment: Alignment) -> list[ShownEdit]:
     changes = alignment.changes
     moved = set(tokens_in(change.source for change in changes if change.kind == "moved"))
-    altered = set(tokens_in(change.source for change in changes if change.kind != "moved"))
     shown = []
     for edit in alignment.edits:
         rows, columns = tokens_in(edit.source_parts), tokens_in(edit.target_parts)
-        old = [alignment.source.tokens[i] for i in rows]
-        new = [alignment.target.tokens[j] for j in columns]
-        # The changes know that a capital which only opens a text is no other form.
-        reformed = edit.type == "EQ" and old != new and not altered.isdisjoint(rows)
-        shown.append(ShownEdit(edit, reformed, bool(old and new) and moved.issuperset(rows)))
+        reformed = edit.type == "EQ" and not _same_forms(alignment, rows, columns)
+        shown.append(ShownEdit(edit, reformed, bool(rows and columns) and moved.issuperset(rows)))
     return shown
 
 
-def legend() -> str:
-    return "".join(
-        f'<span class="key"><{_ELEMENTS[kind]} class="{kind}{more}">{sample}</{_ELEMENTS[kind]}>'
-        f" {meaning}</span>"
-        for kind, more, sample, meaning in _LEGEND
+def _same_forms(alignment: Alignment, rows: list[int], columns: list[int]) -> bool:
+    source, target = alignment.source, alignment.target
+    return len(rows) == len(columns) and all(
+        not _forms(source, i).isdisjoint(_forms(target, j))
+        for i, j in zip(rows, columns, strict=True)
     )
+
+
+def _forms(text: Text, token: int) -> set[str]:
+    """A word that opens a sentence may owe its capital to that."""
+    word = text.tokens[token]
+    lowered = word[:1].lower() + word[1:]
+    return {word, lowered} if lowered != word and _opens_sentence(text, token) else {word}
+
+
+def _opens_sentence(text: Text, token: int) -> bool:
+    words = (k for k in reversed(range(token)) if any(map(str.isalnum, text.tokens[k])))
+    if (last := next(words, None)) is None:
+        return True
+    between = text.string[text.offsets[last][1] : text.offsets[token][0]]
+    if text.tokens[last].endswith("."):  # Only the parse knows whether "etc." ended a sentence.
+        return any(last < start <= token for start, _ in text.sentences)
+    return bool(_BEFORE_SENTENCE.search(between)) or between.endswith((' "', " '"))
+
+
+def legend(*, gaps: bool = True, relations: bool = True) -> str:
+    """Each meaning, in the mark that stands for it."""
+
+    def mark(kind: str, words: str, more: str = "", attributes: str = "") -> str:
+        return f'<{_ELEMENTS[kind]} class="{kind}{more}"{attributes}>{words}</{_ELEMENTS[kind]}>'
+
+    keys = [mark(kind, meaning) for kind, meaning in MEANINGS.items()]
+    keys.insert(1, mark("EQ", "another form", " reformed"))
+    keys.append(mark("EQ", "moved", " moved"))
+    if gaps:
+        keys.append(
+            mark("SUB", "a phrase", " before-gap") + mark("SUB", "with a gap", " after-gap")
+        )
+    if relations:
+        tagged = mark("SUB", "reworded", attributes=' data-relation="opposite"')
+        keys.append(f"{tagged} its relation to the source’s phrase")
+    return "".join(f'<span class="key">{key}</span>' for key in keys)
+
+
+def marks_used(alignment: Alignment) -> dict[str, bool]:
+    """The arguments of `legend` that explain this alignment and no more."""
+    return {
+        "gaps": any(edit.is_gapped for edit in alignment.edits),
+        "relations": any(edit.relation for edit in alignment.edits),
+    }
 
 
 def texts(
@@ -75,7 +114,8 @@ def texts(
         phrases = "".join(_phrases(text, side, edits, attributes, token_classes))
         html.append(
             f'<span class="side">{side}</span>'
-            f'<p class="{side} searched">{phrases or "<i>no text</i>"}</p>'
+            f'<p class="{side}{" searched" * bool(phrases)}" dir="{direction(text.string)}">'
+            f"{phrases or '<i>no text</i>'}</p>"
         )
     return "".join(html) + "</div>"
 

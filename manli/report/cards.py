@@ -59,13 +59,15 @@ def write_cards(
 
 def card_heading(pair_id: str, label: object) -> str:
     shown = "" if label is None else f'<span class="label searched">{escape(label)}</span>'
-    return f'<h2 class="searched">Pair {escape(pair_id)}</h2>{shown}'
+    name = escape(pair_id)
+    return f'<h2 class="searched" data-words="{name}">Pair {name}</h2>{shown}'
 
 
 def skipped_card(heading: str, position: int, error: object) -> str:
     return (
         f'<article class="skipped" data-position="{position}" data-confidence="0">'
-        f'<header>{heading}</header><p class="searched"><b>Skipped:</b> {escape(error)}</p>'
+        f"<header>{heading}</header><p><b>Skipped:</b> "
+        f'<span class="searched">{escape(error)}</span></p>'
         "</article>\n"
     )
 

@@ -1,8 +1,8 @@
 """One alignment for a notebook, where scripts may not run: styles alone light the phrases."""
 
 from manli.alignment import Alignment
-from manli.report.alignment_texts import ShownEdit, legend, shown_edits, texts
-from manli.report.markup import asset, escape
+from manli.report.alignment_texts import MEANINGS, ShownEdit, legend, marks_used, shown_edits, texts
+from manli.report.markup import asset, direction, escape
 from manli.report.reasons import main_reasons
 from manli.text import Span, Text
 
@@ -19,7 +19,7 @@ def notebook_html(alignment: Alignment) -> str:
         facts = [*shown.notes, f"score {edit.score:.2f}"]
         if edit.confidence is not None:
             facts.append(f"confidence {edit.confidence:.0%}")
-        lines = [f"{edit.type}: {source} → {target}", ", ".join(facts)]
+        lines = [f"{MEANINGS[edit.type]}: {source} → {target}", ", ".join(facts)]
         lines += [f"{part:+.2f} {topic}" for topic, part in main_reasons(edit.reasons)]
         title = escape("\n".join(lines))
         return f' tabindex="0" title="{title}"'
@@ -34,9 +34,12 @@ def notebook_html(alignment: Alignment) -> str:
     return (
         f'<div class="manli"><style>{asset("texts.css")}{lights}</style>'
         f"{texts(alignment, shown_edits(alignment), attributes, {})}"
-        f'<div class="legend">{legend()}<span>score {alignment.score:.2f}{proof}</span></div></div>'
+        f'<div class="legend">{legend(**marks_used(alignment))}'
+        f"<span>score {alignment.score:.2f}{proof}</span></div></div>"
     )
 
 
 def _phrase(text: Text, parts: tuple[Span, ...]) -> str:
-    return " … ".join(map(text.phrase, parts))
+    phrase = " … ".join(map(text.phrase, parts))
+    # A left-to-right mark keeps two such phrases from changing places round the arrow.
+    return phrase + "\u200e" * (direction(phrase) == "rtl")

@@ -4,15 +4,26 @@ from functools import cache
 
 import pytest
 
+PROGRAMS = {
+    "chromium": ("chromium", "chromium-browser", "google-chrome"),
+    "firefox": ("firefox", "firefox-esr"),
+}
+# That channel drives an ordinary Firefox, through WebDriver BiDi.
+LAUNCH = {"chromium": {"args": ["--disable-gpu"]}, "firefox": {"channel": "moz-firefox"}}
+
 
 @pytest.fixture(scope="package")
 def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    program = os.environ.get("MANLI_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+    """Chromium, or Firefox if MANLI_BROWSER says so."""
+    name = os.environ.get("MANLI_BROWSER", "chromium")
+    variable = f"MANLI_{name.upper()}"
+    program = os.environ.get(variable) or next(
+        filter(None, map(shutil.which, PROGRAMS[name])), None
+    )
     if not program:
-        pytest.skip("needs Chromium on PATH, or MANLI_CHROMIUM")
+        pytest.skip(f"needs {name} on PATH, or {variable}")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        browser = getattr(playwright, name).launch(executable_path=program, **LAUNCH[name])
         yield browser
         browser.close()
 

@@ -1,11 +1,15 @@
 // The alignment page's behaviour. The listeners are on the document, so that their number does
-// not grow with the page. An item is a phrase of an edit, or a link in one of a card's lists.
+// not grow with the page. An item is a phrase of an edit, or a link: in one of a card's lists,
+// or an empty cell of its matrix.
 
 const ITEM = "[data-edit], [data-link]";
 const thread = svg("svg", { class: "thread", "aria-hidden": "true" }, svg("path", {}));
 const resizes = new ResizeObserver(drawThread);
 let chosen = null; // The item last clicked. It stays lit wherever the pointer goes.
 let litItem = null;
+let crossedMatrix = null;
+let pointer = { place: null, item: null, rests: false };
+let shownEnd = 0; // The side of a chosen link that was last brought into view.
 
 const itemAt = (node) => node?.closest?.(ITEM);
 const editOf = (item) => item.dataset.edit && pairOf(item.closest("article")).edits[item.dataset.edit];
@@ -19,35 +23,51 @@ function endsOf(item) {
 
 const nodesOf = (item) => (item ? [item, ...endsOf(item).flat()] : []);
 
-function light(pointed) {
+// The item's source tokens and its target tokens, by their numbers.
+function tokensOf(item) {
+  if (!item.dataset.edit) return item.dataset.link.split("-").map((token) => [Number(token)]);
+  return SIDES.map((side) => editOf(item)[side].flatMap(([start, end]) => Array.from({ length: end - start }, (_, k) => start + k)));
+}
+
+// A cell of the matrix stands for the edit that links its two words, or else for just those two.
+function itemUnder(event) {
+  const cells = event.target.closest?.(".cells");
+  const pair = cells && pairOf(cells.closest("article"));
+  const link = pair?.matrix.cellAt(event);
+  if (!link) return itemAt(event.target);
+  const [source, target] = SIDES.map((side, k) => itemAt(pair[side][link[k]]));
+  if (source.dataset.edit === target.dataset.edit) return source;
+  const spares = all("[data-link]", cells);
+  const known = spares.find((spare) => spare.dataset.link === link.join("-"));
+  for (const spare of spares) if (spare !== known && spare !== chosen) spare.remove();
+  return known ?? cells.appendChild(svg("g", { "data-link": link.join("-") }));
+}
+
+function lightMatrix(item, follows) {
+  crossedMatrix?.cross([], []);
+  crossedMatrix = item && pairOf(item.closest("article")).matrix;
+  if (!crossedMatrix?.sheet.isConnected) return;
+  crossedMatrix.cross(...tokensOf(item));
+  if (follows) revealCell(crossedMatrix, ...tokensOf(item));
+}
+
+function light(pointed, fromMatrix = false) {
+  lightMatrix(pointed ?? chosen, pointed && !fromMatrix);
   litItem = chosen ?? pointed;
   markOnly("lit", nodesOf(litItem));
   markOnly("pointed", chosen && !nodesOf(chosen).includes(pointed) ? nodesOf(pointed) : []);
-  statusLine.textContent = litItem?.dataset.edit ? describe(editOf(litItem)) : "";
+  statusLine.replaceChildren(...(litItem?.dataset.edit ? describe(editOf(litItem)) : []));
   resizes.disconnect();
   if (litItem) resizes.observe(litItem.closest("article"));
   drawThread();
 }
 
-function curve(from, to, frame, sideBySide) {
-  const [x1, x2] = [from, to].map((box) => box.left + box.width / 2 - frame.left);
-  const [y1, y2] = [from.bottom - frame.top, (sideBySide ? to.bottom : to.top) - frame.top];
-  // Across, it hangs below the line: through the words it would seem to strike them out.
-  if (sideBySide) return `M${x1} ${y1}C${x1} ${y1 + 7} ${x2} ${y2 + 7} ${x2} ${y2}`;
-  return `M${x1} ${y1}C${x1} ${y2} ${x2} ${y1} ${x2} ${y2}`;
-}
-
 function drawThread() {
   thread.remove();
-  if (!litItem?.getClientRects().length) return;
-  const texts = litItem.closest("article").querySelector(".texts");
-  const frame = texts.getBoundingClientRect();
-  const [source, target] = all("p", texts).map((text) => text.getBoundingClientRect());
+  const texts = litItem?.closest("article")?.querySelector(".texts");
+  if (!texts?.getClientRects().length) return;
   const [starts, ends] = endsOf(litItem);
-  const curves = starts.flatMap((start) => ends.map((end) => (
-    curve([...start.getClientRects()].at(-1), end.getClientRects()[0], frame, source.right <= target.left)
-  )));
-  thread.firstChild.setAttribute("d", curves.join(""));
+  thread.firstChild.setAttribute("d", curves(texts, starts.flatMap((start) => ends.map((end) => [start, end]))));
   texts.append(thread);
 }
 
@@ -55,14 +75,28 @@ function drawThread() {
 function choose(item) {
   chosen = nodesOf(chosen).includes(item) ? null : item;
   bar.querySelector(".reasons")?.remove();
-  document.getElementById("partner").hidden = !(chosen?.dataset.edit && endsOf(chosen).every((nodes) => nodes.length));
+  document.getElementById("partner").hidden = !(chosen && endsOf(chosen).every((nodes) => nodes.length));
   document.getElementById("close").hidden = !chosen;
   if (chosen?.dataset.edit) bar.append(region("reasons", reasonsView(editOf(chosen))));
   light(item);
   if (!chosen) return;
   const texts = chosen.closest("article").querySelector(".texts");
   if (texts.offsetHeight < innerHeight / 2) reveal(texts);
-  reveal(chosen);
+  revealItem(chosen);
+}
+
+// A chosen link leads to its two words, or to the first if they are far apart.
+function revealItem(item) {
+  if (!item.closest(".cells")) reveal(item);
+  if (item !== chosen || item.dataset.edit) return;
+  for (const [word] of endsOf(item).reverse()) reveal(word);
+  shownEnd = 0;
+}
+
+function toPartner() {
+  if (chosen.dataset.edit) return moveTo(endsOf(chosen).find((nodes) => !nodes.includes(chosen))[0]);
+  shownEnd = 1 - shownEnd;
+  reveal(endsOf(chosen)[shownEnd][0]);
 }
 
 const region = (name, content) => html("div", { class: `view ${name}`, role: "region", "aria-label": name, tabindex: 0 }, content);
@@ -71,11 +105,16 @@ function toggleView(button) {
   const [card, name] = [button.closest("article"), button.dataset.view];
   const open = card.querySelector(`.view.${name}`);
   button.setAttribute("aria-expanded", !open);
-  if (open) return open.remove();
+  if (open) {
+    if (open.contains(chosen)) choose(null);
+    open.remove();
+    return light(null);
+  }
   const view = region(name, { edits: editsView, matrix: matrixView }[name](pairOf(card)));
   // Below long texts it would be far from the button that closes it.
   (card.querySelector(".texts:not(.long)") ?? card.querySelector("header")).after(view);
   reveal(view);
+  light(chosen);
 }
 
 // Each text and each list of links is one stop for the Tab key; arrows move within it.
@@ -85,7 +124,7 @@ function moveTo(item) {
   if (chosen && !nodesOf(chosen).includes(item)) choose(item);
   else if (chosen) chosen = item;
   item.focus({ preventScroll: true });
-  reveal(item);
+  revealItem(item);
 }
 
 function destination(item, key) {
@@ -107,7 +146,22 @@ function letGo() {
   light(itemAt(document.activeElement));
 }
 
-document.addEventListener("mouseover", ({ target }) => light(itemAt(target) ?? itemAt(document.activeElement)));
+// When a key scrolls the page, the browser reports the resting pointer as if it had moved.
+function follow(event) {
+  const place = `${event.clientX} ${event.clientY}`;
+  const { rests, item: before, place: last } = pointer;
+  pointer.place = place;
+  if (rests && (last ?? place) === place) return;
+  const item = itemUnder(event);
+  pointer = { place, item, rests: false };
+  if (rests || item !== before || event.type === "mouseover") {
+    light(item ?? itemAt(document.activeElement), Boolean(event.target.closest?.(".matrix")));
+  }
+}
+
+document.addEventListener("mouseover", follow);
+document.addEventListener("mousemove", follow);
+document.addEventListener("keydown", () => (pointer.rests = true), true);
 document.addEventListener("focusout", () => light(null));
 document.addEventListener("focusin", ({ target }) => {
   if (!target.matches(ITEM)) return;
@@ -116,12 +170,12 @@ document.addEventListener("focusin", ({ target }) => {
   light(target);
 });
 
-document.addEventListener("click", ({ target }) => {
-  const item = itemAt(target);
+document.addEventListener("click", (event) => {
+  const item = itemUnder(event);
   if (item && !selecting()) {
     choose(item);
-    moveTo(item);
-  } else if (target.dataset.view) toggleView(target);
+    if (!item.closest(".cells")) moveTo(item);
+  } else if (event.target.dataset.view) toggleView(event.target);
 });
 
 document.addEventListener("keydown", (event) => {
@@ -137,9 +191,7 @@ document.addEventListener("keydown", (event) => {
 onKeys({ Escape: letGo });
 searchBox?.addEventListener("input", () => choose(null));
 document.getElementById("close").addEventListener("click", letGo);
-document.getElementById("partner").addEventListener("click", () => {
-  moveTo(endsOf(chosen).find((nodes) => !nodes.includes(chosen))[0]);
-});
+document.getElementById("partner").addEventListener("click", toPartner);
 
 for (const first of all(`:is(${ITEM}):first-child`)) {
   first.tabIndex = 0;

@@ -1,15 +1,9 @@
 // The views of one aligned pair, built on demand from its card's `data-pair`.
 
-const SIDES = ["source", "target"];
-const CELL = 20;
-const LONGEST_LABEL = 14;
+const MEANINGS = { EQ: "same word", SUB: "reworded", DEL: "left out", INS: "added" };
 const pairs = new WeakMap();
 
-const svg = (name, attributes, ...children) =>
-  fill(document.createElementNS("http://www.w3.org/2000/svg", name), attributes, children);
-const percent = (share) => (share === null ? "" : `${Math.round(100 * share)}%`);
 const signed = (value) => (value === null ? "∞" : `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`);
-const clip = (text, most) => ([...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text);
 const phraseOf = (edit, side) => edit.nodes[side].map((node) => node.textContent).join(" … ");
 
 function pairOf(card) {
@@ -27,10 +21,12 @@ function pairOf(card) {
   return pairs.get(card);
 }
 
+// Each phrase is isolated, or two that run from right to left would change places.
 function describe(edit) {
-  const phrases = SIDES.filter((side) => edit.nodes[side].length).map((side) => `“${clip(phraseOf(edit, side), 40)}”`);
+  const sides = SIDES.filter((side) => edit.nodes[side].length);
+  const phrases = sides.flatMap((side, k) => [k ? " → “" : " “", html("bdi", {}, clip(phraseOf(edit, side), 40)), "”"]);
   const confidence = edit.confidence === null ? [] : [`confidence ${percent(edit.confidence)}`];
-  return [`${edit.type} ${phrases.join(" → ")}`, ...edit.notes, ...confidence, `score ${signed(edit.score)}`].join(" · ");
+  return [`${MEANINGS[edit.type]}:`, ...phrases, ["", ...edit.notes, ...confidence, `score ${signed(edit.score)}`].join(" · ")];
 }
 
 function barChart(parts, attributes) {
@@ -59,65 +55,44 @@ function editsView(pair) {
   const rows = pair.edits.map((edit) => {
     const reasons = edit.topics.slice(0, 2).map(([name, value]) => `${name} ${signed(value)}`);
     const kind = [edit.type, html("span", { class: "note" }, edit.notes.map((note) => ` · ${note}`))];
-    const phrases = SIDES.map((side) => phraseOf(edit, side));
+    const phrases = SIDES.map((side) => html("bdi", {}, phraseOf(edit, side)));
     const cells = [kind, ...phrases, percent(edit.confidence), signed(edit.score), reasons.join("; ")];
     return html("tr", {}, names.map((_, column) => html("td", {}, cells[column])));
   });
-  return html("table", {}, html("tr", {}, names.map((name) => html("th", { scope: "col" }, name))), rows);
+  return [
+    html("p", { class: "note" }, Object.entries(MEANINGS).map((entry) => entry.join(": ")).join("  ·  ")),
+    html("table", {}, html("tr", {}, names.map((name) => html("th", { scope: "col" }, name))), rows),
+  ];
 }
 
-// Source tokens run across and target tokens down. Only cells with something in them are drawn.
+// Only cells with something in them are drawn.
 function matrixMarks(pair) {
-  const box = (kind, [left, right], [top, bottom], inset, more) => svg("rect", {
-    class: kind, x: left * CELL + inset, y: top * CELL + inset,
-    width: (right - left) * CELL - 2 * inset, height: (bottom - top) * CELL - 2 * inset, ...more,
-  });
-  const dot = (kind, r) => ([i, j]) => svg("circle", { class: kind, cx: (i + 0.5) * CELL, cy: (j + 0.5) * CELL, r });
-  const boxes = ({ type, source, target }) => source.flatMap((across) => target.map((down) => box(type, across, down, 2.5, { rx: 3 })));
+  const boxes = ({ type, source, target }) => source.flatMap((across) => target.map((down) => cellBox(type, across, down, 2.5, { rx: 3 })));
   return [
-    pair.shades.map(([i, j, p]) => box("shade", [i, i + 1], [j, j + 1], 0, { opacity: 0.35 * p })),
+    pair.shades.map(([i, j, p]) => cellBox("shade", [i, i + 1], [j, j + 1], 0, { opacity: 0.35 * p })),
     pair.edits.flatMap(boxes),
-    pair.possible.map(dot("possible", 2)),
-    pair.missed.map(dot("missed", 5)),
-    pair.wrong.map(dot("backing", 6.5)),
+    pair.possible.map((link) => cellDot("possible", link, 2)),
+    pair.missed.map((link) => cellDot("missed", link, 5)),
+    pair.wrong.map((link) => cellDot("backing", link, 6.5)),
     pair.wrong.map(([i, j]) => svg("path", { class: "wrong", d: `M${i * CELL + 6} ${j * CELL + 6}l8 8m0-8l-8 8` })),
   ].flat();
 }
 
-// The labels are pictures of their own, so that they can stay put while the cells scroll.
 function matrixView(pair) {
-  const [across, down] = SIDES.map((side) => pair[side].map((node) => clip(node.textContent, LONGEST_LABEL)));
-  const room = (words) => 8.5 * words.reduce((most, word) => Math.max(most, word.length), 1) + 12;
-  const [left, top, width, height] = [room(down), 0.87 * room(across) + 4, across.length * CELL, down.length * CELL];
-  const columns = across.map((word, i) => svg("text", { transform: `translate(${(i + 0.6) * CELL} ${top - 5}) rotate(-60)` }, word));
-  const rows = down.map((word, j) => svg("text", { x: left - 6, y: (j + 0.7) * CELL, "text-anchor": "end" }, word));
-  const lines = across.map((_, i) => `M${i * CELL} 0v${height}`).join("") + down.map((_, j) => `M0 ${j * CELL}h${width}`).join("");
-  const grid = svg("path", { class: "grid", d: `${lines}M${width} 0v${height}H0` });
-  const cross = svg("path", { class: "cross" });
-  const about = { role: "img", "aria-label": "Matrix of links. The Edits view lists them as text." };
-  const cells = svg("svg", { width: width + 1, height: height + 1, ...about }, cross, grid, matrixMarks(pair));
-  const point = (event) => {
-    const frame = cells.getBoundingClientRect();
-    const [i, j] = [event.clientX - frame.left, event.clientY - frame.top].map((pixels) => Math.floor(pixels / CELL));
-    const inside = event.type === "mousemove" && columns[i] && rows[j];
-    markOnly("crossed", inside ? [columns[i], rows[j]] : []);
-    cross.setAttribute("d", inside ? `M${i * CELL} 0h${CELL}v${height}h-${CELL}zM0 ${j * CELL}h${width}v${CELL}H0z` : "");
-  };
-  cells.addEventListener("mousemove", point);
-  cells.addEventListener("mouseleave", point);
+  pair.matrix = matrixSheet(SIDES.map((side) => pair[side].map((node) => node.textContent)), matrixMarks(pair));
+  fill(pair.matrix.cells, { role: "img", "aria-label": "Matrix of links. The Edits view lists them as text." }, []);
   const keys = [
-    "filled: EQ", "outlined: SUB", pair.missed.length && "○ missed", pair.wrong.length && "× wrong",
-    pair.possible.length && "• possible", pair.shades.length && "shading: the link scorer’s probability",
+    `filled: ${MEANINGS.EQ}`, `outlined: ${MEANINGS.SUB}`, pair.missed.length && "○ missed", pair.wrong.length && "× wrong",
+    pair.possible.length && "• possible", pair.shades.length && "shading: how likely the network finds a link",
   ];
-  return [
-    html("p", { class: "note" }, keys.filter(Boolean).join("  ·  ")),
-    html(
-      "div",
-      { class: "sheet" },
-      html("div", { class: "corner" }),
-      svg("svg", { class: "across", width: width + top / 2, height: top }, columns),
-      svg("svg", { class: "down", width: left, height: height + 1 }, rows),
-      cells,
-    ),
-  ];
+  return [html("p", { class: "note" }, keys.filter(Boolean).join("  ·  ")), pair.matrix.sheet];
+}
+
+// Scrolls the matrix, and not the page, if the cell is out of sight or under the labels.
+function revealCell({ cells, sheet }, [i], [j]) {
+  const pane = sheet.parentNode;
+  const [outer, inner, corner] = [pane, cells, sheet.firstChild].map((node) => node.getBoundingClientRect());
+  const past = (place, start, end) => (place < start || place + CELL > end ? place - (start + end) / 2 : 0);
+  if (i !== undefined) pane.scrollLeft += past(inner.left + i * CELL, corner.right, outer.left + pane.clientWidth);
+  if (j !== undefined) pane.scrollTop += past(inner.top + j * CELL, corner.bottom, outer.top + pane.clientHeight);
 }

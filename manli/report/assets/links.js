@@ -38,7 +38,9 @@ const cellDot = (kind, [i, j], r) => svg("circle", { class: kind, cx: (i + 0.5) 
 // lights a list of source tokens and one of target tokens.
 function matrixSheet(words, marks, zoom = 1) {
   const [across, down] = words.map((side) => side.map((word) => clip(word, LONGEST_LABEL)));
-  const room = (labels) => 8.5 * labels.reduce((most, word) => Math.max(most, word.length), 1) + 12;
+  // From U+2E80 on, most characters are as wide as they are high.
+  const size = (word) => word.length + (word.match(/[\u2e80-\uffff]/g)?.length ?? 0) / 2;
+  const room = (labels) => 8.5 * labels.reduce((most, word) => Math.max(most, size(word)), 1) + 12;
   const [left, top, width, height] = [room(down), 0.87 * room(across) + 4, across.length * CELL, down.length * CELL];
   const columns = across.map((word, i) => svg("text", { transform: `translate(${(i + 0.6) * CELL} ${top - 5}) rotate(-60)` }, word));
   const rows = down.map((word, j) => svg("text", { x: left - 6, y: (j + 0.7) * CELL, "text-anchor": "end" }, word));
