@@ -26,7 +26,7 @@ def from_markup(text: str, drafts: list[Draft], input_format: str) -> Document:
             starts.extend(repeat(start, length))
             ends.extend(repeat(end, length))
 
-    writer = _Writer(note_origin)
+    writer = _Writer(note_origin, lambda draft, node: None)
     root, prose = writer.root(drafts), writer.prose()
     leaves, attachments = leaves_of(root, prose), tuple(writer.attachments)
     return Document(text, prose, (starts, ends), root, leaves, attachments, input_format)
@@ -36,9 +36,10 @@ def from_file(
     drafts: list[Draft],
     input_format: str,
     on_piece: Callable[[Piece, int], None] = lambda piece, at: None,
+    on_node: Callable[[Draft, Node], None] = lambda draft, node: None,
 ) -> Document:
     """The file is not text, so ranges count in its prose. `on_piece` is told where each starts."""
-    writer = _Writer(on_piece)
+    writer = _Writer(on_piece, on_node)
     root, prose = writer.root(drafts), writer.prose()
     leaves, attachments = leaves_of(root, prose), tuple(writer.attachments)
     return Document(prose, prose, None, root, leaves, attachments, input_format)
@@ -62,13 +63,23 @@ def _node(draft: Draft, start: int, text: str, children: tuple[Node, ...]) -> No
     own = own_start, own_start + len(words.strip())
     span: Span = start, max(own[1], children[-1].span[1] if children else 0)
     return Node(
-        draft.kind, span, children, draft.label, own, draft.level, draft.header, draft.columns
+        draft.kind,
+        span,
+        children,
+        draft.label,
+        own,
+        draft.level,
+        draft.header,
+        draft.columns,
+        draft.margin,
     )
 
 
 class _Writer:
-    def __init__(self, on_piece: Callable[[Piece, int], None]) -> None:
-        self._on_piece = on_piece
+    def __init__(
+        self, on_piece: Callable[[Piece, int], None], on_node: Callable[[Draft, Node], None]
+    ) -> None:
+        self._on_piece, self._on_node = on_piece, on_node
         self._written: list[str] = []
         self._length = 0
         self._separator = ""
@@ -90,6 +101,7 @@ class _Writer:
                 self._separator = PARAGRAPH_BREAK
             if node := self._node(draft):
                 nodes.append(node)
+                self._on_node(draft, node)
         return tuple(nodes)
 
     def _node(self, draft: Draft) -> Node | None:

@@ -1,6 +1,6 @@
 """A document as its user has it, the prose in it, and its tree."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -25,6 +25,12 @@ class Document:
     """In reading order. Only labels, markup and white space lie between them."""
     attachments: tuple[Attachment, ...] = ()
     input_format: str = "text"
+    data: bytes = field(default=b"", repr=False)
+    """A Word file's bytes, since a pipe cannot be read twice."""
+    capitals: tuple[Span, ...] = field(default=(), repr=False)
+    """The prose that is printed in capitals, however it was typed."""
+    read_beside: Callable[["Document"], "Document"] | None = field(default=None, repr=False)
+    """Reads a PDF again, taking from another version what its pages leave open."""
 
     @cached_property
     def headings(self) -> frozenset[int]:

@@ -33,6 +33,8 @@ class Draft:
     typed_label: int = 0
     """How many characters at the start of the pieces are the label."""
     indent: int = 0
+    margin: bool = False
+    source: Any = None
     attachments: list[Attachment] = field(default_factory=list)
 
     @property
@@ -44,6 +46,7 @@ class Draft:
         if blocks and blocks[0].kind == "paragraph":
             self.pieces, blocks, first = blocks[0].pieces, blocks[1:], blocks[0]
             self.attachments += first.attachments
+            self.source = first.source if self.source is None else self.source
         self.children = blocks
         return self
 

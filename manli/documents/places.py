@@ -57,6 +57,8 @@ class _Finder:
                 self.visit(block, under_headings(), parents)
                 headings.append(block)
                 place = under_headings()
+            elif block.kind == "note":
+                self.visit(block, outer, parents)
             elif k and (opening := self._introduction(blocks[k - 1], block)):
                 introduced = place._replace(introduction=(*place.introduction, opening))
                 self.visit(block, introduced, parents)

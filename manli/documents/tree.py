@@ -41,6 +41,8 @@ class Node:
     """Of a row: it holds the headings of the columns."""
     columns: Span = (0, 0)
     """Of a cell: the columns that it covers."""
+    margin: bool = False
+    """Of a note: it is a page's header or footer."""
 
     def walk(self) -> Iterator["Node"]:
         """This node and all below it, in reading order."""
