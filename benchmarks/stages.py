@@ -28,7 +28,7 @@ from manli.formats import read_records
 from manli.model import SHIPPED
 from manli.parsing.loading import load_pipeline
 from manli.parsing.provision import fetch_parser
-from manli.pipeline.stages import compare_tokens, score_links
+from manli.pipeline.stages import score_links
 
 _BATCH = 32
 _PAIR = "Ann passed away.", "Ann died."
@@ -48,7 +48,7 @@ def by_stage(aligner: Aligner, pairs: Sequence[tuple[str, str]]) -> dict[str, fl
         texts = aligner.parser.parse_many(side for p in pairs[first : first + _BATCH] for side in p)
         lap("parse")
         batch = list(map(Pair, texts[::2], texts[1::2]))
-        compare_tokens(batch)
+        pipeline.language.compare_tokens(batch)
         lap("features and scores")
         score_links(pipeline, batch)
         lap("link scorer")

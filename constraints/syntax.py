@@ -8,10 +8,14 @@ from collections.abc import Iterator
 
 from manli.core.candidates import Candidates
 from manli.core.program import Row
+from manli.errors import InputError
 from manli.text import ROOT, Text
 
 MODIFIER_TAGS = frozenset({"CC", "CD", "MD", "DT", "PDT", "WDT"})
 LINEAGE_TAGS = frozenset({"IN", "TO", "RP"})
+# Other languages have other tags, so their universal word classes stand in.
+_MODIFIER_CLASSES = frozenset({"CCONJ", "NUM", "DET"})
+_LINEAGE_CLASSES = frozenset({"ADP", "SCONJ"})
 
 
 def modifier(candidates: Candidates) -> Iterator[Row]:
@@ -19,7 +23,7 @@ def modifier(candidates: Candidates) -> Iterator[Row]:
 
     A word does not modify a copy of itself: that is only what a parser makes of "the the the".
     """
-    for name, text, first, token in _tagged(candidates, MODIFIER_TAGS):
+    for name, text, first, token in _tagged(candidates, MODIFIER_TAGS, _MODIFIER_CLASSES):
         if (head := text.heads[token]) != ROOT and text.tokens[head] != text.tokens[token]:
             needs = f"modifier: {name} needs its head {text.tokens[head]!r} aligned"
             yield Row(needs, (first + head, first + token), (1, -1), 0)
@@ -27,7 +31,7 @@ def modifier(candidates: Candidates) -> Iterator[Row]:
 
 def lineage(candidates: Candidates) -> Iterator[Row]:
     """A preposition or particle is aligned only if one of its ancestors or descendants is."""
-    for name, text, first, token in _tagged(candidates, LINEAGE_TAGS):
+    for name, text, first, token in _tagged(candidates, LINEAGE_TAGS, _LINEAGE_CLASSES):
         kin = text.ancestors(token) + text.descendants(token)
         yield Row(
             f"lineage: {name} needs an ancestor or a descendant aligned",
@@ -37,10 +41,19 @@ def lineage(candidates: Candidates) -> Iterator[Row]:
         )
 
 
-def _tagged(candidates: Candidates, tags: frozenset[str]) -> Iterator[tuple[str, Text, int, int]]:
+def _tagged(
+    candidates: Candidates, tags: frozenset[str], classes: frozenset[str]
+) -> Iterator[tuple[str, Text, int, int]]:
     """Each token with one of the tags: its name, its text, the text's first indel, its place."""
     source, target = candidates.pair.source, candidates.pair.target
+    if not (source.is_parsed or target.is_parsed):
+        raise InputError(
+            "the modifier and lineage constraints need a parse, and this model makes none; give "
+            "a text as CoNLL-U or as a parsed spaCy Doc, or leave the constraints out"
+        )
     for side, text, first in (("source", source, 0), ("target", target, len(source))):
-        for token, tag in enumerate(text.tags):
-            if tag in tags:
+        if not text.is_parsed:
+            continue
+        for token, (tag, word_class) in enumerate(zip(text.tags, text.classes, strict=True)):
+            if tag in tags if text.english or word_class == "X" else word_class in classes:
                 yield f"{side} token {token} {text.tokens[token]!r}", text, first, token

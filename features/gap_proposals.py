@@ -5,21 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from manli.core.geometry import PhrasePair, is_gapped
+from manli.core.geometry import PhrasePair
 from manli.core.pair import Pair
+from manli.features.linked_groups import LONGEST_GAP, linked_groups
 from manli.features.tables import TABLE_NAMES, token_tables
 from manli.features.wordnet import Entry, wordnet
 from manli.features.words import Words, pair_words
-from manli.text import Span, parts_of
+from manli.text import Span
 
 PROPOSAL_KINDS = ("particle", "idiom", "complement", "linked")
 """As in "turn ... down", "take ... into account", "make ... worse", and the scorer's links."""
 
-_LONGEST_GAP = 10
 _LONGEST_TAIL = 4
-_MOST_LINKED = 5
 _PARTNERS = 2
-_LEVELS = (0.5, 0.2)
 _OBJECTS = frozenset({"dobj", "dative", "nsubj"})
 _COMPLEMENTS = frozenset({"prep", "advmod", "oprd", "acomp", "ccomp", "xcomp", "amod", "prt"})
 
@@ -41,7 +39,7 @@ def gapped_phrase_pairs(pair: Pair) -> dict[PhrasePair, str]:
     """Each with the first of PROPOSAL_KINDS that proposes it."""
     found = dict(_verb_pairs(pair))
     if pair.link_logits is not None:
-        for match in _linked_groups(pair.link_probabilities[1]):
+        for match in linked_groups(pair.link_probabilities[1]):
             found.setdefault(match, "linked")
     return found
 
@@ -106,7 +104,7 @@ def _split_verbs(words: Words) -> Iterator[SplitVerb]:
         if word_class != "VERB":
             continue
         governors = {verb, *(k for k in text.children[verb] if k > verb)}
-        for start in range(verb + 2, min(verb + 2 + _LONGEST_GAP, len(words))):
+        for start in range(verb + 2, min(verb + 2 + LONGEST_GAP, len(words))):
             if words.forms[start - 1] in (".", ";", "!", "?"):
                 break
             entries = dict(wordnet().completions(words.lemmas[verb], words.forms, start))
@@ -134,19 +132,3 @@ def _has_object_before(words: Words, verb: int, token: int) -> bool:
         text.relations[k] in _OBJECTS and text.heads[k] in (verb, token)
         for k in range(verb + 1, token)
     )
-
-
-def _linked_groups(probabilities: np.ndarray) -> Iterator[PhrasePair]:
-    """Each token with all its likely partners, and with all that those are linked to in turn."""
-    for level in _LEVELS:
-        likely = probabilities > level
-        for side, table in enumerate((likely, likely.T)):
-            for token in np.flatnonzero(table.sum(axis=1) > 1).tolist():
-                partners = np.flatnonzero(table[token]).tolist()
-                peers = np.flatnonzero(table[:, partners].any(axis=1)).tolist()
-                for own in ([token], peers):
-                    parts = parts_of(own), parts_of(partners)
-                    is_small = max(len(own), len(partners)) <= _MOST_LINKED
-                    is_near = max(own[-1] - own[0], partners[-1] - partners[0]) <= _LONGEST_GAP
-                    if is_small and is_near and is_gapped(parts):
-                        yield (parts[1], parts[0]) if side else parts

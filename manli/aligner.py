@@ -25,9 +25,11 @@ from manli.errors import ManliError, UsageError
 from manli.limits import Limits
 from manli.model import Model, with_gaps
 from manli.parallel import ordered_map
-from manli.parsing import Parser, TextLike
+from manli.parsing import TextLike
 from manli.pipeline import Pipeline, plugins, results, stages
-from manli.pipeline.inputs import check_not_sentences, text_pairs
+from manli.pipeline.given_pairs import check_not_sentences, text_pairs
+from manli.pipeline.languages import LanguageWatch, checked_languages, parser_for
+from manli.pipeline.open_pair import OpenPair
 from manli.pipeline.order import weigh_in_order
 from manli.pipeline.results import Scored
 from manli.pipeline.stages import Description, attempt, or_raise
@@ -48,7 +50,10 @@ class Aligner:
     def __init__(self, model: Model, options: dict[str, Any]) -> None:
         """`options` are the arguments of `load`, already checked."""
         self.model = model
-        self.parser = Parser(options["parser"], options["limits"])
+        self.parser = parser_for(
+            model, **{name: options[name] for name in ("parser", "languages", "encoder", "limits")}
+        )
+        self._watch = LanguageWatch(model, options["languages"])
         self._options = options
         own = model.scoring_for(options["pointer"])
         scoring = with_gaps(own, own.gaps if options["gaps"] is None else options["gaps"])
@@ -70,6 +75,8 @@ class Aligner:
             self._decoder = Annealer(options["seed"])
         self._relations = None
         if options["relations"]:
+            if not model.is_english:
+                raise UsageError("relations are known only between English phrases")
             self._relations = plugins.build("relation labeller", "network", resources)
 
     @classmethod
@@ -77,6 +84,7 @@ class Aligner:
         cls,
         model: str | os.PathLike[str] | Model = "precise",
         *,
+        languages: str | Sequence[str] | None = None,
         constraints: str | Iterable[Any] | None = None,
         pointer: bool | None = None,
         gaps: bool | None = None,
@@ -96,9 +104,29 @@ class Aligner:
     ) -> "Aligner":
         """Load a shipped model by name, or a folder that training wrote.
 
-        `constraints` replace the model's own. `features`, `proposers` and `weights` add to its own.
+        model: "classic", "precise", "broad", "spans", "deep" or "deep-broad" for English,
+            "multilingual" for any two languages, a folder, or a `Model`.
+        languages: the source's and the target's codes, as ``"en,de"`` or ``("en", "de")``, or one
+            code for both. They pick the tokenizers with which "multilingual" cuts strings.
+        constraints: "modifier", "lineage", both, "none", or your own, in place of the model's.
+        pointer: whether to propose long paraphrases. None leaves it to the model.
+        gaps: whether a phrase may have several parts. None leaves it to the model.
+        relations: whether each match says how its target phrase relates to its source phrase.
+        decoder: "ilp", which is exact, or "anneal", which climbs hills.
+        solver: "ortools", "pulp", "pulp:NAME", a registered name, or an object with `solve`.
+        parser: the name or folder of an English spaCy pipeline, in place of en_core_web_sm.
+        encoder: a folder with a copy of the model's encoder, in place of a download.
+        gpu: whether the networks run on a GPU, which needs onnxruntime-gpu.
+        min_confidence: from 0 to 1. Matches with a lower confidence are left out.
+        time_limit: the seconds for solving one pair. Past it, the best alignment found is taken.
+        limits: the largest input to accept.
+        seed: for the decoder "anneal".
+        features: names or functions, added to the model's own.
+        proposers: names or functions that give more candidates, added to the model's own.
+        weights: by feature name, for features that you add or in place of the model's.
         """
         options = {
+            "languages": checked_languages(languages),
             "constraints": None
             if constraints is None
             else plugins.as_list(constraints, "constraints"),
@@ -166,7 +194,7 @@ class Aligner:
         """Like `align_many`, but a pair that cannot be aligned yields its error in its place."""
         work = partial(Aligner._align_batch, explain=arguments.flag("explain", explain))
         _unless_none(arguments.instance, "scheduler", scheduler, str, "a Dask scheduler's address")
-        items, loaded = text_pairs(pairs), self.parser.is_loaded
+        items, loaded = map(self._watch, text_pairs(pairs)), self.parser.is_loaded
         return ordered_map(work, self, items, jobs=jobs, scheduler=scheduler, loaded=loaded)
 
     def n_best(
@@ -201,6 +229,10 @@ class Aligner:
         finder = AbsenceFinder(problem, self._exact)
         return [finder.absence(link) for link in finder.near_misses(set(alignment.links))]
 
+    def open_pair(self, source: TextLike, target: TextLike) -> OpenPair:
+        """For an editor: the pair scored once, to be solved again after each correction."""
+        return OpenPair(self._score_one(self._pair(source, target)), self._pipeline, self._exact)
+
     def write_lp(self, source: TextLike, target: TextLike, path: str | os.PathLike[str]) -> None:
         """Write the pair's whole integer program as an LP file."""
         from manli.decoders.lp_file import write_problem
@@ -216,7 +248,7 @@ class Aligner:
                 yield attempt(partial(self._align, explain=explain), scored)
 
     def _pair(self, source: TextLike, target: TextLike) -> Pair:
-        return or_raise(next(self._parse([(source, target)])))
+        return or_raise(next(self._parse([self._watch((source, target))])))
 
     def _score_one(
         self, pair: Pair, require: Iterable[Demand] = (), forbid: Iterable[Demand] = ()
@@ -224,7 +256,10 @@ class Aligner:
         return or_raise(self._score([pair], require, forbid)[0])
 
     def _tokenize(self, texts: tuple[TextLike, TextLike]) -> list[Tokens]:
-        sides = [self.parser.tokenize(text) for text in texts]
+        sides = [
+            self.parser.tokenize(texts[0]),
+            getattr(self.parser, "for_target", self.parser).tokenize(texts[1]),
+        ]
         for name, text, side in zip(("source", "target"), texts, sides, strict=True):
             if not isinstance(text, str | Tokens):
                 check_not_sentences(name, side.tokens)

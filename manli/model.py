@@ -37,6 +37,8 @@ class Scoring:
     """The plugin that gives each pair its link scores before any proposer or feature runs."""
     gaps: bool = False
     """Whether gapped phrases are candidates, unless the caller says otherwise."""
+    language: str = "english"
+    """Or "any", which uses no parser, dictionary or rule of one language."""
 
     def __post_init__(self) -> None:
         if self.scorer is None and "links" in self.features:
@@ -84,10 +86,16 @@ class Model:
         """Whether aligning runs a network, unless the caller asks for one."""
         return bool(self.scoring.scorer or self.pointer_default)
 
+    @property
+    def is_english(self) -> bool:
+        return self.scoring.language == "english"
+
     def scoring_for(self, pointer: bool | None) -> Scoring:
         """The scoring with the pointer, without it, or (None) the one that is the default."""
         if not (self.pointer_default if pointer is None else pointer):
             return self.scoring
+        if not self.is_english:
+            raise UsageError("the pointer knows only English, so this model has none")
         if self.pointer_scoring is None:
             raise UsageError(
                 "this model has no weights for the pointer; use a shipped one, or train them with "
@@ -133,7 +141,11 @@ class Model:
 def with_gaps(scoring: Scoring, gaps: bool) -> Scoring:
     """Gaps on or off. A scoring that never learnt them takes a shipped model's weights for them."""
     weights = scoring.weights
-    if gaps and not any(name.startswith(GAPPED) for name in weights):
+    if (
+        gaps
+        and scoring.language == "english"
+        and not any(name.startswith(GAPPED) for name in weights)
+    ):
         lent = _manifest(SHIPPED_FOLDER / ("precise" if scoring.scorer else "classic"))["scoring"]
         weights = {**weights, **{k: v for k, v in lent["weights"].items() if k.startswith(GAPPED)}}
     return replace(scoring, gaps=gaps, weights=weights)
@@ -219,4 +231,5 @@ def _scoring(fields: dict[str, Any]) -> Scoring:
         fields["calibration"],
         None if fields.get("scorer") is None else str(fields["scorer"]),
         bool(fields.get("gaps")),
+        str(fields.get("language", Scoring.language)),
     )

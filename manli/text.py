@@ -85,6 +85,13 @@ class Text(Tokens):
     relations: tuple[str, ...]
     brackets: tuple[tuple[int, int, str], ...] = ()
     """Phrase-level constituents (start, end, label), when the user gave a bracketed tree."""
+    english: bool = True
+    """If not, no English word list applies, and `tags` may follow any convention or be empty."""
+
+    @property
+    def is_parsed(self) -> bool:
+        """Without a parse, each sentence hangs from its first token, by arcs that have no name."""
+        return all(self.relations)
 
     @cached_property
     def children(self) -> tuple[tuple[int, ...], ...]:
@@ -125,6 +132,7 @@ class Text(Tokens):
             self.classes[cut],
             tuple(head - start if start <= head < end else ROOT for head in self.heads[cut]),
             self.relations[cut],
+            english=self.english,
         )
 
     def ancestors(self, token: int) -> list[int]:

@@ -9,7 +9,6 @@ from corpus_lessons import copied, joined, repeated
 
 from manli.neural.encoder import Encoder
 from manli.training.scorer.lessons import Lesson, batches
-from manli.training.scorer.loop import Batch
 
 _LONG_PAIRS = 25
 _log = logging.getLogger("manli")
@@ -27,7 +26,7 @@ class Share:
 
 def deal(
     shares: Sequence[Share], encoder: Encoder, epochs: int, seed: int, limit: int | None
-) -> list[list[Batch]]:
+) -> list[list[list[Lesson]]]:
     """Each epoch also gets some pairs joined, repeated and copied. A `limit` makes it a trial."""
     epochs, long_pairs = (1, 1) if limit else (epochs, _LONG_PAIRS)
     rng = random.Random(seed)

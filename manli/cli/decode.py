@@ -26,7 +26,7 @@ FORMATS = (
 )  # fmt: skip
 _SETTINGS = (
     "model", "constraints", "pointer", "gaps", "relations", "gpu", "decoder", "solver", "parser",
-    "encoder", "min_confidence", "time_limit", "seed",
+    "encoder", "min_confidence", "time_limit", "seed", "languages",
 )  # fmt: skip
 
 
@@ -63,12 +63,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_aligning(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("aligning").add_argument
+    group = parser.add_argument_group("aligning")
+    add = group.add_argument
     add(
         "--model",
         metavar="NAME|PATH",
-        help="classic, precise (the default), broad, spans, deep or deep-broad",
+        help="classic, precise (the default), broad, spans, deep, deep-broad or multilingual",
     )
+    options.add_languages(group)
     add("--constraints", metavar="NAMES", help="modifier,lineage or none (default: the model's)")
     add(
         "--pointer",

@@ -18,6 +18,7 @@ _LIMITS = {
     "max_token_pairs": "source tokens times target tokens",
     "max_record_bytes": "bytes in one record",
     "max_nesting": "levels of JSON or XML",
+    "max_unpacked_bytes": "bytes that a small packed file unpacks to",
 }
 
 
@@ -115,6 +116,14 @@ def add_resources(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("resources").add_argument
     add("--parser", metavar="NAME|PATH", help="a spaCy pipeline (default: en_core_web_sm)")
     add("--encoder", metavar="FOLDER", help="a copy of the base encoder, instead of a download")
+
+
+def add_languages(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--languages",
+        metavar="SOURCE,TARGET",
+        help="codes such as en,de, which pick the tokenizers of --model multilingual",
+    )
 
 
 def add_on_error(parser: argparse.ArgumentParser) -> None:

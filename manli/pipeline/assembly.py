@@ -8,6 +8,7 @@ import numpy as np
 
 from manli.core.candidates import Candidates
 from manli.core.columns import FeatureBlock
+from manli.core.geometry import PhrasePair
 from manli.core.joint import JointColumns
 from manli.core.pair import Pair
 from manli.core.program import Row
@@ -31,8 +32,26 @@ class Scorer(Protocol):
         """What becomes each pair's `link_logits`. No text is empty."""
 
 
+class Language(Protocol):
+    """All that the stages ask of a language."""
+
+    def compare_tokens(self, pairs: Sequence[Pair]) -> None:
+        """Fill the tables over token pairs that the link scorer and the features share."""
+
+    def belief(self, pair: Pair, link_scores: np.ndarray | None) -> np.ndarray:
+        """How likely each link is, from 0 to 1. Long texts get phrases only round the likely."""
+
+    def gapped_phrase_pairs(self, pair: Pair) -> Iterable[PhrasePair]: ...
+
+    def gapped_features(self, candidates: Candidates) -> Iterable[FeatureBlock]: ...
+
+    def respelled(self, pair: Pair) -> Sequence[PhrasePair]:
+        """Matches of one date or number in two spellings."""
+
+
 @dataclass(frozen=True)
 class Pipeline:
+    language: Language
     scorer: Scorer | None
     proposers: Sequence[Proposer]
     features: Sequence[Feature]
@@ -62,6 +81,7 @@ class Pipeline:
 
         own_constraints = scoring.constraints if constraints is None else ()
         return Pipeline(
+            plugins.build("language", scoring.language, resources),
             plugins.build("scorer", scoring.scorer, resources) if scoring.scorer else None,
             built("proposer", scoring.proposers, proposers),
             built("feature", scoring.features, features),

@@ -23,9 +23,7 @@ from manli.core.weights import Weights
 from manli.decoders.problem import Problem
 from manli.features.anchors import last_word_links, run_links, whole_text_links
 from manli.features.corrections import CorrectedLinks
-from manli.features.dates import equal_dates
 from manli.features.sentence_pairs import sentence_pairs, sentence_spans
-from manli.features.spelled_numbers import equal_numbers
 from manli.features.words import pair_words
 from manli.pipeline.stages import Description, weigh
 from manli.text import Span, tokens_in
@@ -80,20 +78,23 @@ def weigh_in_order(
     """A user's corrections count after the shifts, and so can overrule an anchor."""
     corrections = [block for block in description.blocks if isinstance(block, CorrectedLinks)]
     others = [block for block in description.blocks if not isinstance(block, CorrectedLinks)]
-    problem, ordering = keep_in_order(weigh(replace(description, blocks=others), weights), align)
+    problem = weigh(replace(description, blocks=others), weights)
+    problem, ordering = keep_in_order(problem, description.respelled, align)
     if corrections:
         added = weights.scores(corrections, len(problem.candidates))
         problem = replace(problem, scores=problem.scores + added)
     return problem, ordering
 
 
-def keep_in_order(problem: Problem, align: AlignSentences) -> tuple[Problem, Ordering]:
+def keep_in_order(
+    problem: Problem, respelled: Sequence[PhrasePair], align: AlignSentences
+) -> tuple[Problem, Ordering]:
     candidates, pair, found = problem.candidates, problem.candidates.pair, _Anchors()
     if not all(pair.shape):
         return problem, Ordering()
     for link in (whole := whole_text_links(pair)):
         found.add_link(link, _EQUAL_TEXT_CONFIDENCE)
-    respelled = [] if whole else [*equal_dates(pair), *equal_numbers(pair)]
+    respelled = () if whole else respelled
     if not whole:
         _anchor_recurring_sentences(pair, align, found)
         for match in respelled:

@@ -20,9 +20,17 @@ _BUILT_IN = {
         "paper": "manli.features.paper:paper_features",
         "links": "manli.features.links:link_features",
         "joint": "manli.features.joint:joint_features",
+        "forms": "manli.features.forms:form_features",
+    },
+    "language": {
+        "english": "manli.features.in_english:English",
+        "any": "manli.features.in_any_language:AnyLanguage",
     },
     "proposer": {},
-    "scorer": {"network": "manli.neural.scorer:LinkScorer"},
+    "scorer": {
+        "network": "manli.neural.scorer:LinkScorer",
+        "translation": "manli.neural.translation.inference:TranslationScorer",
+    },
     "relation labeller": {"network": "manli.neural.relations:RelationClassifier"},
     "constraint": {
         "modifier": "manli.constraints:modifier",

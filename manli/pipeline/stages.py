@@ -23,12 +23,7 @@ from manli.core.weights import Weights
 from manli.decoders.demands import Demand, Demands
 from manli.decoders.problem import Problem
 from manli.errors import ConflictError, InputError, ManliError, SolverError
-from manli.features.gap_proposals import gapped_phrase_pairs
-from manli.features.gapped import gapped_features
-from manli.features.lexical import lexical_tables, phrase_matches
 from manli.features.seeds import likely_links, phrases_around
-from manli.features.tables import token_tables
-from manli.features.words import pair_words
 from manli.pipeline import outputs
 from manli.pipeline.assembly import Pipeline
 
@@ -48,6 +43,8 @@ class Description:
     rows: Rows
     link_scores: np.ndarray | None
     demands: Demands
+    respelled: Sequence[PhrasePair] = ()
+    """Matches of one date or number in two spellings."""
 
 
 def describe_pairs(
@@ -57,17 +54,9 @@ def describe_pairs(
     forbid: Iterable[Demand] = (),
 ) -> list[Description | ManliError]:
     sound = [pair for pair in pairs if isinstance(pair, Pair)]
-    compare_tokens(sound)
+    pipeline.language.compare_tokens(sound)
     score_links(pipeline, sound)
     return [attempt(partial(_describe, pipeline, require, forbid), pair) for pair in pairs]
-
-
-def compare_tokens(pairs: Sequence[Pair]) -> None:
-    """Fill the tables over token pairs that the link scorer and the features share."""
-    for compute in (pair_words, phrase_matches, lexical_tables, token_tables):
-        for pair in pairs:
-            if all(pair.shape):
-                pair.once(compute)
 
 
 def score_links(pipeline: Pipeline, pairs: Sequence[Pair]) -> None:
@@ -88,7 +77,9 @@ def _describe(
     candidates = propose(pipeline, pair, demands.matches(gaps=pipeline.gaps))
     blocks, joint_blocks = compute_features(pipeline, candidates)
     rows = constrain(pipeline, candidates, demands)
-    return Description(candidates, blocks, joint_blocks, rows, pipeline.link_scores(pair), demands)
+    respelled = pipeline.language.respelled(pair) if all(pair.shape) else ()
+    link_scores = pipeline.link_scores(pair)
+    return Description(candidates, blocks, joint_blocks, rows, link_scores, demands, respelled)
 
 
 def propose(pipeline: Pipeline, pair: Pair, required: Sequence[PhrasePair] = ()) -> Candidates:
@@ -97,7 +88,7 @@ def propose(pipeline: Pipeline, pair: Pair, required: Sequence[PhrasePair] = ())
     boxes = [outputs.checked_boxes(proposer, pair) for proposer in pipeline.proposers]
     matches = list(required)
     if pipeline.gaps:
-        matches += pair.once(gapped_phrase_pairs)
+        matches += pipeline.language.gapped_phrase_pairs(pair)
         for proposer in pipeline.proposers:
             if hasattr(proposer, "gapped"):
                 matches += outputs.checked_phrase_pairs(proposer, pair)
@@ -105,7 +96,7 @@ def propose(pipeline: Pipeline, pair: Pair, required: Sequence[PhrasePair] = ())
         boxes.append(np.array(contiguous))
     narrow = prod(pair.shape) > FULL_GRID_TOKEN_PAIRS
     if narrow:
-        seeds = likely_links(pair, pipeline.link_scores(pair))
+        seeds = likely_links(pipeline.language.belief(pair, pipeline.link_scores(pair)))
         boxes.append(phrases_around(seeds, pair.shape, pipeline.max_phrase))
     return Candidates(
         pair,
@@ -127,7 +118,7 @@ def compute_features(
         elif found:
             blocks.append(outputs.checked_columns(found, len(candidates)))
     if pipeline.gaps:
-        blocks.extend(gapped_features(candidates))
+        blocks.extend(pipeline.language.gapped_features(candidates))
     return (
         [block for block in blocks if not isinstance(block, JointColumns)],
         [block for block in blocks if isinstance(block, JointColumns)],

@@ -66,7 +66,10 @@ def naming(record: Record) -> Iterator[None]:
 def pair_of(record: Record, parser: Parser) -> Pair:
     if record.sure is None:
         raise InputError("this pair has no gold links to learn from")
-    sides = parser.tokenize(record.source), parser.tokenize(record.target)
+    sides = (
+        parser.tokenize(record.source),
+        getattr(parser, "for_target", parser).tokenize(record.target),
+    )
     parser.limits.check_pair(*map(len, sides))
     return Pair(*parser.parse_many(sides))
 

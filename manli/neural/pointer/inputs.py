@@ -9,7 +9,7 @@ from manli.features.tables import TABLE_NAMES, token_tables
 from manli.features.words import Words, pair_words
 from manli.neural.pointer.chunks import Chunks
 from manli.neural.pointer.embeddings import WordVectors, pooled, units
-from manli.neural.scorer.inputs import traits_of
+from manli.neural.scorer.window_arrays import traits_of
 
 # Words at which a clause tends to start or stop. Trained pointers depend on their order.
 _CUES = (

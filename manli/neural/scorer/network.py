@@ -14,7 +14,7 @@ from manli.errors import ModelError
 from manli.features.tables import token_tables
 from manli.neural.encoder import Encoder, load_encoder, published
 from manli.neural.runtime import Graph
-from manli.neural.scorer.inputs import EncodedText, ScorerInputs, window_inputs
+from manli.neural.scorer.window_arrays import EncodedText, ScorerInputs, window_inputs
 from manli.neural.scorer.windows import WINDOW, Window, windows
 
 PART = "scorer"

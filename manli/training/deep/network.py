@@ -9,7 +9,7 @@ from torch.nn import functional
 from manli.features.tables import LEXICAL_NAMES, TABLE_NAMES
 from manli.neural.encoder import Encoder
 from manli.neural.relations import RELATIONS
-from manli.neural.scorer.inputs import TRAITS
+from manli.neural.scorer.window_arrays import TRAITS
 from manli.training.deep.deberta import (
     EPSILON,
     LONGEST,

@@ -10,8 +10,8 @@ from manli.core.resources import Part
 from manli.features.tables import TABLE_NAMES
 from manli.neural.encoder import MINILM, Encoder, Published
 from manli.neural.scorer.inference import OUTPUT
-from manli.neural.scorer.inputs import TRAITS, ScorerInputs
 from manli.neural.scorer.network import NETWORK_FILE, SETTINGS_FILE, part_settings
+from manli.neural.scorer.window_arrays import TRAITS, ScorerInputs
 from manli.training.scorer import onnx_files
 from manli.training.scorer.layers import Layer
 from manli.training.scorer.network import SmallNetwork

@@ -10,7 +10,7 @@ from manli.alignment import Link
 from manli.core.candidates import Pair
 from manli.features.tables import token_tables
 from manli.neural.encoder import Encoder
-from manli.neural.scorer.inputs import EncodedText, ScorerInputs, window_inputs
+from manli.neural.scorer.window_arrays import EncodedText, ScorerInputs, window_inputs
 from manli.neural.scorer.windows import Window, windows
 from manli.text import Text
 

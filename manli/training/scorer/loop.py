@@ -13,9 +13,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from manli._util.files import replace_file
-from manli.training.scorer.lessons import Lesson
 
-Batch = list[Lesson]
+Batch = TypeVar("Batch")
 Trained = TypeVar("Trained", bound=nn.Module)
 
 _NEW_PARTS = ("grid.", "relation_head.", "tagger.", "phrase_words.")

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from manli.features.tables import TABLE_NAMES
 from manli.neural.encoder import Encoder
-from manli.neural.scorer.inputs import TRAITS
+from manli.neural.scorer.window_arrays import TRAITS
 from manli.training.scorer.grid import Grid
 from manli.training.scorer.layers import Dense, Layer, dropout, pretrained_state
 

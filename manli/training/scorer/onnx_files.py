@@ -20,7 +20,7 @@ Shape = Sequence[str | int]
 def trace(
     network: nn.Module, inputs: Mapping[str, Shape], outputs: Sequence[str]
 ) -> onnx.ModelProto:
-    """The input called `sides` holds integers."""
+    """The inputs called `sides` and `places` hold integers."""
     names = dict.fromkeys(
         axis for shape in inputs.values() for axis in shape if isinstance(axis, str)
     )
@@ -29,7 +29,7 @@ def trace(
         torch.ones(
             1,
             *(sizes.get(axis) or int(axis) for axis in shape),
-            dtype=torch.int64 if name == "sides" else torch.float32,
+            dtype=torch.int64 if name in ("sides", "places") else torch.float32,
         )
         for name, shape in inputs.items()
     )

@@ -1,0 +1,1 @@
+"""The multilingual link scorer in torch: its network, its loss, and its files."""
