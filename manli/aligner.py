@@ -258,7 +258,7 @@ class Aligner:
     def _tokenize(self, texts: tuple[TextLike, TextLike]) -> list[Tokens]:
         sides = [
             self.parser.tokenize(texts[0]),
-            getattr(self.parser, "for_target", self.parser).tokenize(texts[1]),
+            self.parser.for_target.tokenize(texts[1]),
         ]
         for name, text, side in zip(("source", "target"), texts, sides, strict=True):
             if not isinstance(text, str | Tokens):

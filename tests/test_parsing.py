@@ -222,9 +222,9 @@ def test_a_tree_keeps_its_leaves_and_phrases(parser):
 def test_a_span_is_parsed_as_the_user_had_it_without_loading(nlp):
     unloaded = Parser("no-such-pipeline")
     text = unloaded.parse(nlp("It rained.  Ann  left early.")[4:])
-    assert text.tokens == ("Ann", "left", "early", ".")
-    assert text.phrase((0, 2)) == "Ann  left"
-    assert text.heads == (1, ROOT, 1, 1)
+    assert text.tokens == ("Ann", " ", "left", "early", ".")
+    assert text.phrase((0, 3)) == "Ann  left"
+    assert text.heads == (2, 0, ROOT, 2, 2)
 
 
 @pytest.mark.parametrize("side", [None, 3, b"bytes", {"a": 1}, ["a", 1]])

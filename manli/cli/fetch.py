@@ -11,7 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--only",
         choices=list(_FETCHERS),
         help="fetch one of them. The classic model needs only the parser; deep-encoder is for "
-        "the deep models, spans, relations, check and diff",
+        "the deep models, spans, relations, check and diff; multilingual needs only its own",
     )
 
 
@@ -29,9 +29,12 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _parser() -> Path:
+    from manli.parsing import Parser
     from manli.parsing.provision import fetch_parser
 
-    return fetch_parser()
+    folder = fetch_parser()
+    Parser().parse("Ready.")  # The first parse fills the cache that later runs start from.
+    return folder
 
 
 def _encoder() -> Path:
@@ -46,4 +49,16 @@ def _deep_encoder() -> Path:
     return fetch_encoder(DEBERTA)
 
 
-_FETCHERS = {"parser": _parser, "encoder": _encoder, "deep-encoder": _deep_encoder}
+def _multilingual_encoder() -> Path:
+    from manli.neural.encoder.fetching import fetch_encoder
+    from manli.neural.translation.encoder import MULTILINGUAL
+
+    return fetch_encoder(MULTILINGUAL)
+
+
+_FETCHERS = {
+    "parser": _parser,
+    "encoder": _encoder,
+    "deep-encoder": _deep_encoder,
+    "multilingual-encoder": _multilingual_encoder,
+}

@@ -32,26 +32,30 @@ def is_tree(side: object) -> bool:
     return _is_a(side, "nltk.tree", "Tree")
 
 
-def from_doc(doc: Any) -> Tokens:
-    """The tokens of a Doc or a Span but for whitespace, as a Text if they carry a parse."""
-    kept = [token for token in doc if not token.is_space]
+def from_doc(doc: Any, *, needs_tags: bool = True) -> Tokens:
+    """The tokens of a Doc or a Span, as a Text if they carry a parse.
+
+    White space stays a token where spaCy made it one, so that an index means the caller's token.
+    """
     origin = doc[0].idx if len(doc) else 0
-    words = tuple(token.text for token in kept)
-    offsets = tuple((token.idx - origin, token.idx - origin + len(token)) for token in kept)
-    if not all(token.dep and token.tag for token in kept):
+    words = tuple(token.text for token in doc)
+    offsets = tuple((token.idx - origin, token.idx - origin + len(token)) for token in doc)
+    visible = [token for token in doc if not token.is_space]
+    if not all(token.dep and (token.tag or (token.pos and not needs_tags)) for token in visible):
         return Tokens(doc.text, words, offsets)
-    places = {token.i: place for place, token in enumerate(kept)}
-    heads = tuple(_nearest_kept_ancestor(token, places) for token in kept)
+    places = {token.i: place for place, token in enumerate(doc) if not token.is_space}
+    heads = tuple(_nearest_kept_ancestor(token, places) for token in doc)
     text = Text(
         doc.text,
         words,
         offsets,
-        lemmas=tuple(lemma_of(token) for token in kept),
-        tags=tuple(token.tag_ for token in kept),
-        classes=tuple(token.pos_ or "X" for token in kept),
+        lemmas=tuple(lemma_of(token) for token in doc),
+        tags=tuple(token.tag_ for token in doc),
+        classes=tuple("PUNCT" if token.is_space else token.pos_ or "X" for token in doc),
         heads=heads,
         relations=tuple(
-            "ROOT" if head == ROOT else token.dep_ for token, head in zip(kept, heads, strict=True)
+            "ROOT" if head == ROOT else token.dep_ or "dep"
+            for token, head in zip(doc, heads, strict=True)
         ),
     )
     reached = sum(1 + len(text.descendants(k)) for k, head in enumerate(heads) if head == ROOT)

@@ -26,6 +26,7 @@ from manli.errors import ConflictError, InputError, ManliError, SolverError
 from manli.features.seeds import likely_links, phrases_around
 from manli.pipeline import outputs
 from manli.pipeline.assembly import Pipeline
+from manli.pipeline.blanks import with_blanks, without_blanks
 
 Value = TypeVar("Value")
 
@@ -63,11 +64,12 @@ def score_links(pipeline: Pipeline, pairs: Sequence[Pair]) -> None:
     if pipeline.scorer is None:
         return
     waiting = [pair for pair in pairs if pair.link_logits is None]
-    full = [pair for pair in waiting if all(pair.shape)]
+    visible = list(map(without_blanks, waiting))
+    full = [pair for pair in visible if all(pair.shape)]
     found = iter(pipeline.scorer.link_logits(full) if full else ())
-    for pair in waiting:
-        empty = np.zeros((2, *pair.shape), np.float32)
-        pair.link_logits = next(found) if all(pair.shape) else empty
+    for pair, read in zip(waiting, visible, strict=True):
+        logits = next(found) if all(read.shape) else np.zeros((2, *read.shape), np.float32)
+        pair.link_logits = with_blanks(logits, pair)
 
 
 def _describe(

@@ -68,7 +68,7 @@ def pair_of(record: Record, parser: Parser) -> Pair:
         raise InputError("this pair has no gold links to learn from")
     sides = (
         parser.tokenize(record.source),
-        getattr(parser, "for_target", parser).tokenize(record.target),
+        parser.for_target.tokenize(record.target),
     )
     parser.limits.check_pair(*map(len, sides))
     return Pair(*parser.parse_many(sides))

@@ -29,6 +29,7 @@ from manli.training.pointer.loop import PointerLesson, train_pointer
 from manli.training.pointer.marker import span_lessons, tuned_marker
 from manli.training.scorer.lessons import Lesson, link_labels
 from manli.training.scorer.tuning import fine_tuned
+from manli.training.translation.tuning import tuned_for_translations
 
 Topic = Callable[[Record], Hashable]
 
@@ -58,7 +59,8 @@ def retrained(
         pointers = _markers if is_marker(model.parts.get("pointer", {})) else _chunk_pointers
         *held_out, final = pointers(model, with_negatives, encoder, seed)
     else:
-        *held_out, final = _scorers(model, groups, encoder, seed)
+        scorers = _scorers if model.is_english else _translation_scorers
+        *held_out, final = scorers(model, groups, encoder, seed)
     folds = [Fold(group, {network: part}) for group, part in zip(groups, held_out, strict=True)]
     return replace(model, parts={**model.parts, network: final}), folds
 
@@ -156,5 +158,19 @@ def _scorers(model: Model, groups: list[list[Record]], folder: str | None, seed:
     parts = []
     for fold in range(len(groups) + 1):
         parts.append(fine_tuned(own, encoder, _others(lessons, fold), seed))
+        _log.info("trained scorer %d of %d", fold + 1, len(groups) + 1)
+    return parts
+
+
+def _translation_scorers(
+    model: Model, groups: list[list[Record]], folder: str | None, seed: int
+) -> list[Part]:
+    own, parts = model.parts["scorer"], []
+    linked = [
+        [(pair, gold_table(pair, record.links(model.links))) for pair, record in _pairs(group)]
+        for group in groups
+    ]
+    for fold in range(len(groups) + 1):
+        parts.append(tuned_for_translations(own, folder, _others(linked, fold), model.links, seed))
         _log.info("trained scorer %d of %d", fold + 1, len(groups) + 1)
     return parts
