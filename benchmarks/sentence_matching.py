@@ -15,7 +15,7 @@ from pathlib import Path
 from common import EDINBURGH_TEST, argument_parser, report
 
 from manli import Aligner
-from manli.differences.comparing import aligned, are_related
+from manli.differences.aligning import aligned, are_related
 from manli.differences.matching import match_sentences
 from manli.differences.similarity import Similarity
 from manli.documents.sentences import sentence_spans

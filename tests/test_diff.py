@@ -157,8 +157,8 @@ def test_pandas_reads_the_records(diff):
 def test_wrong_calls_say_what_is_wrong(diff, caplog):
     with pytest.raises(UsageError, match="new must be a string of text or a pathlib.Path"):
         diff("Hello.", ["Hello."])
-    with pytest.raises(UsageError, match="unknown input format 'pdf'"):
-        diff("a", "b", input_format="pdf")
+    with pytest.raises(UsageError, match="unknown input format 'odt'"):
+        diff("a", "b", input_format="odt")
     with pytest.raises(LimitError, match="the new text: past the limit of 2 sentences"):
         diff("Go.", "Go on. Stop it. Wait here.", max_sentences=2)
     diff(str(OLD), str(NEW))
@@ -218,7 +218,9 @@ def test_exit_codes(run):
         ("a.txt .", "cannot read ."),
         ("- -", "only one of the two"),
         ("a.txt a.txt -o a.txt", "is also an input"),
-        ("a.txt a.txt -o out.docx", "writes no .docx"),
+        ("a.txt a.txt -o out.pdf", "writes no .pdf"),
+        ("a.txt a.txt --format docx", "docx needs a file of its own"),
+        ("a.txt a.txt --format json -o out.docx", "cannot go into out.docx"),
         ("a.txt a.txt --max-chars 5 -o out.json", "a.txt: past the limit of 5 characters"),
     ],
 )

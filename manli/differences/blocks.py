@@ -1,10 +1,13 @@
 """The result of comparing two documents."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from manli.derived.changes import Change
 from manli.text import Span
+
+if TYPE_CHECKING:
+    from manli.differences.comparing import Comparison
 
 BlockStatus = Literal["same", "reworded", "changed", "added", "deleted"]
 PieceKind = Literal["kept", "deleted", "inserted", "moved_from", "moved_to"]
@@ -15,6 +18,78 @@ class Piece(NamedTuple):
 
     kind: PieceKind
     text: str
+
+
+class BlockPlace(NamedTuple):
+    """Where a block stands: in the new version, or in the old one if it was deleted."""
+
+    headings: tuple[str, ...] = ()
+    """Outermost first."""
+    clause: str | None = None
+    """Its number, such as "4.2(a)"."""
+    row: str | None = None
+    column: str | None = None
+    """Each by its heading, or else by its number. A block that is a whole row has no column."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._asdict() | {"headings": list(self.headings)}
+
+    def in_table(self) -> str:
+        names = (("row", self.row), ("column", self.column))
+        return ", ".join(f'{kind} "{name}"' for kind, name in names if name)
+
+    def __str__(self) -> str:
+        clause = self.clause and f"clause {self.clause}"
+        return ", ".join(filter(None, [*self.headings[-1:], clause, self.in_table()]))
+
+
+class Explanation(NamedTuple):
+    """One edit, and what showed that it keeps the meaning."""
+
+    source_chars: Span
+    target_chars: Span
+    by: str | None
+    """``letters``, ``fact``, ``judge`` or ``numbering``; None if nothing did."""
+    reason: str | None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            name: list(v) if name.endswith("chars") else v for name, v in self._asdict().items()
+        }
+
+
+class Uncompared(NamedTuple):
+    """A part without text, such as a picture, in which the versions differ."""
+
+    status: Literal["changed", "added", "deleted"]
+    kind: str
+    name: str
+    source: int | None
+    """Where it stands in the old text."""
+    target: int | None
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.status}" + (f": {self.name}" if self.name else "")
+
+
+class Box(NamedTuple):
+    """A list, item, table, row or cell that a block is shown in."""
+
+    kind: str
+    key: int = 0
+    """Tells it from its neighbours."""
+    columns: Span = (0, 0)
+    """Those that a row or a cell covers, among the columns of both versions."""
+    header: bool = False
+    bullet: bool = False
+
+
+class Layout(NamedTuple):
+    boxes: tuple[Box, ...] = ()
+    """Outermost first."""
+    level: int = 0
+    """Of a heading."""
+    code: bool = False
 
 
 @dataclass(frozen=True)
@@ -29,17 +104,30 @@ class Block:
     changes: tuple[Change, ...] = ()
     """Their tokens count from the block's start, and their code points from the document's."""
     reasons: tuple[str, ...] = ()
-    """Why the block is ``changed``, such as ``number`` or ``negation``."""
+    """Why it is ``changed``, such as ``number``. A ``reworded`` one may be ``renumbered``."""
     pieces: tuple[Piece, ...] = field(default=(), repr=False)
     """The redline, without markup or line breaks."""
     opens_paragraph: bool = field(default=False, repr=False)
     heading: bool = field(default=False, repr=False)
+    place: BlockPlace = BlockPlace()
+    notes: tuple[str, ...] = ()
+    """What the changed words do not show, such as where a reference should point."""
+    account: tuple[Explanation, ...] = field(default=(), repr=False)
+    layout: Layout = field(default=Layout(), repr=False)
+    parts: tuple["Block", ...] = field(default=(), repr=False)
+    """Of a whole row or clause: a block for each of its sentences."""
 
     @property
     def differs(self) -> bool:
         return self.status != "same" or self.moved
 
-    def to_dict(self) -> dict[str, Any]:
+    @property
+    def only_renumbered(self) -> bool:
+        by_numbering = all(each.by == "numbering" for each in self.account)
+        return self.reasons == ("renumbered",) and by_numbering
+
+    def to_dict(self, explain: bool = False) -> dict[str, Any]:
+        account = {"account": [each.to_dict() for each in self.account]} if explain else {}
         return {
             "status": self.status,
             "moved": self.moved,
@@ -47,6 +135,9 @@ class Block:
             "target": [list(span) for span in self.target],
             "changes": [change.to_dict() for change in self.changes],
             "reasons": list(self.reasons),
+            "place": self.place.to_dict(),
+            "notes": list(self.notes),
+            **account,
         }
 
 
@@ -55,14 +146,17 @@ class Diff:
     """Every sentence of both texts is in one block."""
 
     source: str
-    """The old text, which the blocks' ranges count in. From a Word file, its paragraphs."""
+    """The old text, which the blocks' ranges count in. From Word or PDF, what was read."""
     target: str
     blocks: tuple[Block, ...]
     """In the order of the new text, with a deleted block where it stood."""
+    uncompared: tuple[Uncompared, ...] = ()
+    comparison: "Comparison | None" = field(default=None, compare=False)
+    """The two trees and how they were matched, from which a Word redline is made."""
 
     @property
     def differs(self) -> bool:
-        return any(block.differs for block in self.blocks)
+        return bool(self.uncompared) or any(block.differs for block in self.blocks)
 
     def counts(self) -> dict[str, int]:
         """How many blocks differ in each way. A moved block may also count under its status."""
@@ -72,15 +166,33 @@ class Diff:
 
     def paragraphs(self) -> list[list[Block]]:
         found: list[list[Block]] = []
-        for block in self.blocks:
+        for block in (part for whole in self.blocks for part in whole.parts or (whole,)):
             if block.opens_paragraph or not found:
                 found.append([])
             found[-1].append(block)
         return found
 
-    def to_dict(self) -> dict[str, Any]:
-        blocks = [block.to_dict() for block in self.blocks]
-        return {"blocks": blocks, "source_text": self.source, "target_text": self.target}
+    def to_dict(self, explain: bool = False) -> dict[str, Any]:
+        return {
+            "blocks": [block.to_dict(explain) for block in self.blocks],
+            "source_text": self.source,
+            "target_text": self.target,
+            "uncompared": [part._asdict() for part in self.uncompared],
+        }
+
+    def explained(self, block: Block) -> list[str]:
+        """A line for each edit of the block, saying what accounted for it."""
+        lines = []
+        for edit in block.account:
+            old, new = (
+                self.source[slice(*edit.source_chars)],
+                self.target[slice(*edit.target_chars)],
+            )
+            words = " → ".join(f'"{" ".join(side.split())}"' for side in (old, new))
+            verdict = f"the same, by {edit.by}" if edit.by else "not accounted for"
+            reason = f" ({edit.reason})" if edit.reason else ""
+            lines.append(f"{words}: {verdict}{reason}" if old or new else verdict + reason)
+        return lines
 
     def to_records(self) -> list[dict[str, Any]]:
         """For ``pandas.DataFrame``: each change, and each block added, deleted or moved."""
@@ -89,12 +201,16 @@ class Diff:
             about = {"block": number, "status": block.status, "reasons": ", ".join(block.reasons)}
             whole = {"added": "inserted", "deleted": "deleted"}.get(block.status)
             marks = [(c.kind, (c.source_chars,), (c.target_chars,)) for c in block.changes]
+            if block.reasons and not marks:
+                whole = "replaced"
+            place = {"heading": " > ".join(block.place.headings)} | block.place._asdict()
+            del place["headings"]
             for kind, old, new in [
                 *[(whole or "moved", block.source, block.target)] * bool(whole or block.moved),
                 *marks,
             ]:
                 sides = _quote("source", self.source, old) | _quote("target", self.target, new)
-                records.append(about | {"kind": kind} | sides)
+                records.append(about | {"kind": kind} | sides | place)
         return records
 
     def __repr__(self) -> str:
@@ -102,6 +218,8 @@ class Diff:
 
     def summary(self) -> str:
         counts = [f"{count:,} {name}" for name, count in self.counts().items() if count]
+        if self.uncompared:
+            counts.append(f"{len(self.uncompared):,} not compared")
         return ", ".join(counts) or "no differences"
 
 

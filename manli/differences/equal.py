@@ -3,12 +3,14 @@
 import re
 import unicodedata
 
-_STYLES = str.maketrans("‘’‚‛“”„‟‐‑‒–−", "'" * 4 + '"' * 4 + "-" * 5)
-_LETTER = r"[^\W\d_]"
+_STYLES = str.maketrans("‘’‚‛“”„‟‐‑‒–−", "'" * 4 + '"' * 4 + "-" * 5, "\xad\u200b")
+_LETTER = r"""(?:[^\W\d_]|["'(),])"""
 # Between two words. The dashes of "git --force" and "ls -l" lean to one side, and are no such dash.
 _DASH = re.compile(rf"(?<={_LETTER})(?: (?:--?|—) |-- ?| ?— ?)(?={_LETTER})")
-# Wrapping may break a line after a hyphen, and some writers put a space before a stop.
-_IDLE_SPACE = re.compile(rf" (?:(?<=\w- )(?=\w)|(?<={_LETTER}{{2}} )(?=[.,;:!?](?: |\Z)))")
+_WRAPPED_AT_HYPHEN = re.compile(r"(?<=\w-) (?=\w)")
+# Some writers put a space before a stop. After a path, as in "cp /tmp/x .", it means something.
+_SPACED_STOP = re.compile(r" [.,;:!?)]")
+_WORD_AND_STOP = re.compile(r"(?<!\S)([\"'(]?\w[\w'-]*[\"')]?) (?=[.,;:!?)]\.?(?: |\Z))")
 
 
 def without_layout(text: str, *, code: bool = False) -> str:
@@ -19,7 +21,8 @@ def without_layout(text: str, *, code: bool = False) -> str:
     if code:
         return text
     if not text.isascii():
-        text = text.translate(_STYLES)
+        text = " ".join(text.translate(_STYLES).split())
     if "-" in text or "—" in text:
         text = _DASH.sub(" - ", text).replace("—", "-")
-    return _IDLE_SPACE.sub("", text)
+        text = _WRAPPED_AT_HYPHEN.sub("", text)
+    return _WORD_AND_STOP.sub(r"\1", text) if _SPACED_STOP.search(text) else text

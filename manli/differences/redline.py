@@ -20,8 +20,15 @@ def redline(source: Tokens, target: Tokens, changes: Sequence[Change]) -> tuple[
         if kind != "kept" and text[0] == " ":
             pieces.append(Piece("kept", " "))
         pieces.append(Piece(kind, text if kind == "kept" else text.lstrip(" ")))
-    joined = groupby(pieces, lambda piece: piece.kind)
-    return tuple(Piece(kind, "".join(piece.text for piece in group)) for kind, group in joined)
+    return tuple(joined(pieces))
+
+
+def joined(pieces: list[Piece]) -> list[Piece]:
+    """With neighbours of one kind made one."""
+    if len(pieces) < 2:
+        return pieces
+    groups = groupby(pieces, lambda piece: piece.kind)
+    return [Piece(kind, "".join(piece.text for piece in group)) for kind, group in groups]
 
 
 def _kinds(

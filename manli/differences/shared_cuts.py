@@ -1,7 +1,7 @@
 """Cutting two versions of a text into sentences at the same places.
 
 Line breaks bear on where a sentence ends, as after a heading or before a list item. So the same
-words, wrapped in two ways, may be cut differently.
+words, wrapped in two ways or saved in two formats, may be cut differently.
 """
 
 import re
@@ -25,34 +25,33 @@ def share_cuts(
     first, second = (version.contexts() for version in versions)
     disputed = set(filter(_LETTER.search, (first - second) | (second - first)))
     if not disputed:
-        return versions[0].spans, versions[1].spans
+        return old_spans, new_spans
     return list(versions[0].cut_also_at(disputed)), list(versions[1].cut_also_at(disputed))
 
 
-def _with_ornaments_joined(text: str, spans: list[Span]) -> list[Span]:
+def with_ornaments_joined(text: str, spans: list[Span]) -> list[Span]:
     """A row of stars looks alike at every place, so it goes with a sentence of its paragraph."""
-    joined: list[Span] = []
-    for span in spans:
-        together = joined and text.count("\n", joined[-1][1], span[0]) < 2
-        if together and not (_LETTER.search(text, *span) and _LETTER.search(text, *joined[-1])):
-            joined[-1] = joined[-1][0], span[1]
-        else:
+    joined = spans[:1]
+    for span in spans[1:]:
+        if _LETTER.search(text, *span) and _LETTER.search(text, *joined[-1]):
             joined.append(span)
+        else:
+            joined[-1] = joined[-1][0], span[1]
     return joined
 
 
 class _Cuts:
     def __init__(self, text: str, spans: list[Span]) -> None:
-        self._text, self.spans = text, _with_ornaments_joined(text, spans)
-        self._letters = "".join(text.split())
+        self._text, self._spans = text, spans
+        sentences = ["".join(text[start:end].split()) for start, end in spans]
+        self._letters, self._ends = "".join(sentences), list(accumulate(map(len, sentences)))
 
     def contexts(self) -> Counter[str]:
-        lengths = (sum(map(len, self._text[start:end].split())) for start, end in self.spans[:-1])
-        return Counter(map(self._context, accumulate(lengths)))
+        return Counter(map(self._context, self._ends[:-1]))
 
     def cut_also_at(self, contexts: Collection[str]) -> Iterator[Span]:
         passed = 0
-        for span in self.spans:
+        for span in self._spans:
             start = None
             for word in _WORD.finditer(self._text, *span):
                 start = word.start() if start is None else start

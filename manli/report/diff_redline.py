@@ -2,11 +2,13 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import groupby
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 
+from manli.differences.blocks import Block, Box, Layout
+from manli.report.diff_folds import folded
 from manli.report.diff_stretches import Stretch
+from manli.report.diff_structure import Fragment, up_to
 from manli.report.markup import escape
 
 _MARKUP = {
@@ -16,36 +18,14 @@ _MARKUP = {
     "moved_from": '<del class="moved-from">{}</del>',
     "moved_to": '<span class="moved-to">{}</span>',
 }
-_SHORTEST_FOLD = 300  # Characters. Less is quicker to skip than to unfold.
 _CONTEXT_WORDS = 5
 
-
-class _Fragment(NamedTuple):
-    paragraph: int
-    html: str
-    unchanged: bool = False
+Remarks = Callable[[Block], list[str]]
 
 
-def redline(stretches: list[Stretch]) -> tuple[str, bool]:
-    """The HTML, and whether any of it is folded. A sentence stays in view beside each change."""
-    fragments = list(_fragments(stretches))
-    hidden = [
-        all(near.unchanged for near in fragments[max(k - 1, 0) : k + 2])
-        for k in range(len(fragments))
-    ]
-    html: list[str] = []
-    shown: list[_Fragment] = []
-    for foldable, group in groupby(zip(hidden, fragments, strict=True), lambda item: item[0]):
-        run = [fragment for _, fragment in group]
-        if foldable and len(run) > 1 and sum(len(each.html) for each in run) >= _SHORTEST_FOLD:
-            html.append(
-                f'{_paragraphs(shown)}<details class="fold">'
-                f"<summary>{len(run):,} unchanged sentences</summary>{_paragraphs(run)}</details>"
-            )
-            shown = []
-        else:
-            shown += run
-    return "".join(html) + _paragraphs(shown), bool(html)
+def redline(stretches: list[Stretch], remarks: Remarks) -> tuple[str, bool]:
+    """The HTML, and whether any of it is folded. `remarks` are shown after a block."""
+    return folded(list(_fragments(stretches, remarks)))
 
 
 def excerpt(stretch: Stretch) -> str:
@@ -69,43 +49,53 @@ def _shortened(text: str, head: int, tail: int) -> str:
     return " ".join([*words[:head], "…", *words[len(words) - tail :]])
 
 
-def _fragments(stretches: list[Stretch]) -> Iterator[_Fragment]:
+def _fragments(stretches: list[Stretch], remarks: Remarks) -> Iterator[Fragment]:
     origins = _origins(stretches)
-    yield from (_Fragment(-1, origin) for origin in origins[-1])
-    for stretch in stretches:
-        attributes = f' id="change-{stretch.number}" data-tag="{stretch.tag}"'
-        attributes += f' data-about="{stretch.about}"'
-        for k, (paragraph, block) in enumerate(stretch.blocks):
-            html = "".join(_MARKUP[each.kind].format(escape(each.text)) for each in block.pieces)
-            if block.heading:
-                html = f'<b role="heading" aria-level="2">{html}</b>'
-            if stretch.number:
-                role = f'class="stop {stretch.kind}"{attributes}'
-                rest = f'class="{stretch.kind}" data-continues="{stretch.number}"'
-                html = f"<span {rest if k else role}>{html}</span>"
-            yield _Fragment(paragraph, html, unchanged=not stretch.number)
-            if block.source:
-                yield from (_Fragment(paragraph, each) for each in origins[block.source[0][0]])
+    yield from (Fragment(-1, _origin(move)) for move in origins[-1])
+    placed = [(each, k, *item) for each in stretches for k, item in enumerate(each.blocks)]
+    for (stretch, k, paragraph, block), following in pairwise([*placed, None]):  # type: ignore[misc]
+        html = "".join(_MARKUP[each.kind].format(escape(each.text)) for each in block.pieces)
+        if stretch.number:
+            html = _marked(html, stretch, k)
+            html += "".join(
+                f'<small class="remark">{escape(line)}</small>' for line in remarks(block)
+            )
+        layout = block.layout._replace(level=block.layout.level or int(block.heading))
+        yield Fragment(paragraph, html, layout, not stretch.number, block.only_renumbered)
+        row = up_to("row", layout)
+        ends_row = row and not (following and up_to("row", following[3].layout) == row)
+        for move in origins.get(block.source[0][0], ()) if block.source else ():
+            if ends_row:
+                boxes = Box("row", ~move.number, row[-1].columns), Box("cell", 0, row[-1].columns)
+                yield Fragment(-1 - move.number, _origin(move), Layout((*row[:-1], *boxes)))
+            else:
+                yield Fragment(paragraph, _origin(move), layout)
 
 
-def _origins(stretches: list[Stretch]) -> dict[int, list[str]]:
-    """A note for the old place of each move, by the start of the unmoved block before it."""
+def _marked(html: str, stretch: Stretch, k: int) -> str:
+    """The first block of a stretch is where the reader stops."""
+    number, kind = stretch.number, stretch.kind
+    if k:
+        return f'<span class="{kind}" data-continues="{number}">{html}</span>'
+    about = f'id="change-{number}" data-tag="{stretch.tag}" data-about="{stretch.about}"'
+    back = f'<a class="back" href="#origin-{number}" aria-label="To where it moved from"></a>'
+    return f'{back * stretch.starts_move}<span class="stop {kind}" {about}>{html}</span>'
+
+
+def _origins(stretches: list[Stretch]) -> dict[int, list[Stretch]]:
+    """The moves, by the start of the unmoved block that stood before them."""
     blocks = (block for stretch in stretches for _, block in stretch.blocks)
     staying = [-1, *sorted(each.source[0][0] for each in blocks if each.source and not each.moved)]
-    moves = [each for each in stretches if each.first.moved and not each.continues_move]
+    moves = [each for each in stretches if each.starts_move]
     origins = defaultdict(list)
     for move in sorted(moves, key=lambda move: move.first.source):
-        before = staying[bisect_left(staying, move.first.source[0][0]) - 1]
-        old = "".join(p.text for p in move.first.pieces if p.kind not in ("inserted", "moved_to"))
-        origins[before].append(
-            f'<a class="origin" href="#change-{move.number}">moved from here:'
-            f" <q>{escape(_shortened(old, _CONTEXT_WORDS, 0))}</q></a>"
-        )
+        origins[staying[bisect_left(staying, move.first.source[0][0]) - 1]].append(move)
     return origins
 
 
-def _paragraphs(fragments: Iterable[_Fragment]) -> str:
-    return "".join(
-        f'<p dir="auto">{" ".join(fragment.html for fragment in group)}</p>\n'
-        for _, group in groupby(fragments, lambda fragment: fragment.paragraph)
+def _origin(move: Stretch) -> str:
+    old = "".join(p.text for p in move.first.pieces if p.kind not in ("inserted", "moved_to"))
+    return (
+        f'<a class="origin" id="origin-{move.number}" href="#change-{move.number}">'
+        f"moved from here: <q>{escape(_shortened(old, _CONTEXT_WORDS, 0))}</q></a>"
     )

@@ -4,6 +4,7 @@ import re
 import pytest
 from hypothesis import given
 
+import manli
 from manli.differences.blocks import Block, Diff, Piece
 from manli.report import write_diff_page
 from pages.looking import (
@@ -133,6 +134,73 @@ def test_equal_and_empty_documents_say_that_nothing_changed(show):
         page.keyboard.press("n")
         assert page.text_content("#summary").startswith("No changes")
         assert shown(page, "nav, .current") == []
+
+
+def test_a_move_is_followed_from_either_end_and_back_returns(show):
+    page = show(page_of(CONTRACT))
+    page.click("#unfold")
+    page.locator(".back").scroll_into_view_if_needed()
+    top = page.evaluate("scrollY")
+    page.click(".back")
+    assert in_view(page, ".origin") and not in_view(page, ".stop.moved")
+    page.go_back()
+    assert in_view(page, ".stop.moved") and page.evaluate("scrollY") == top
+
+
+def test_the_next_change_is_the_next_from_what_is_in_view(show):
+    page = show(page_of(CONTRACT))
+    page.click("#unfold")
+    for key, tag in (("n", "reworded"), ("n", "moved"), ("p", "deleted")):
+        page.keyboard.press(key)
+        assert current(page) == tag
+        page.get_by_text("Clause 150 is").scroll_into_view_if_needed()
+
+
+def handbook(fee, first=""):
+    filler = "\n\n".join(f"Rule {k} is as it always was, and will be." for k in range(20))
+    rows = "\n".join(f"| spare part {k} | {k} | {fee if k == 30 else ''} |" for k in range(60))
+    return (
+        f"# Handbook\n\n## Rules\n\n{filler}\n\n## Fees\n\n{filler.replace('Rule', 'Fee')}\n\n"
+        f"| Part | Day | Week |\n|-|-|-|\n{rows}\n\n{first}1. Pay.\n1. Leave.\n   - by the door\n"
+    )
+
+
+@pytest.fixture
+def structured(show):
+    versions = handbook(""), handbook("9", first="1. Knock.\n")
+    write_diff_page(manli.diff(*versions, input_format="markdown"), stream := io.StringIO())
+    return show(stream.getvalue())
+
+
+def test_headings_lists_and_tables_are_shown_as_such(structured):
+    page = structured
+    assert shown(page, "#redline :is(h2, h3):visible") == ["Handbook", "Fees"]
+    assert "Rules" in page.inner_text(".fold summary")
+    assert [each.strip() for each in shown(page, "#redline th:visible")] == ["Part", "Day", "Week"]
+    assert page.inner_text("#redline tr:has(.added) td:nth-child(3)") == "9"
+    assert shown(page, "nav .place")[0] == 'Fees, row "spare part 30", column "Week"'
+    assert shown(page, "#redline li > p") == [
+        "1. Knock.",
+        "1.2. Pay.",
+        "2.3. Leave.",
+        "by the door",
+    ]
+    assert shown(page, "nav .why")[-1] == "renumbered: this and 1 more"
+    assert page.locator("#redline tr:visible").count() < 10
+    page.click("#unfold")
+    assert page.is_visible("text=spare part 50")
+
+
+def test_in_print_a_change_of_meaning_stands_out_without_colour(show):
+    page = show(page_of(CONTRACT))
+    page.emulate_media(media="print")
+    bars = [
+        page.eval_on_selector(f"p:has(> .{kind})", "p => getComputedStyle(p).borderLeftWidth")
+        for kind in ("changed", "reworded")
+    ]
+    tag = page.eval_on_selector(".stop.changed", "n => getComputedStyle(n, '::before').color")
+    page.emulate_media(media="null")
+    assert bars == ["4px", "0px"] and tag == "rgb(0, 0, 0)"
 
 
 def hostile(word):
