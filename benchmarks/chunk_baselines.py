@@ -5,7 +5,7 @@ import numpy as np
 from manli.core.pair import Pair
 from manli.neural.pointer.chunks import Chunks
 from manli.neural.pointer.embeddings import pooled
-from manli.neural.pointer.sentences import SentenceEncoder
+from manli.neural.sentences import SentenceEncoder
 from manli.text import Text
 
 

@@ -29,7 +29,7 @@ from manli.core.resources import Resources
 from manli.formats import Record, read_records
 from manli.model import SHIPPED
 from manli.neural.pointer.inference import Pointer
-from manli.neural.pointer.sentences import SentenceEncoder
+from manli.neural.sentences import SentenceEncoder
 from manli.neural.pointer.voting import link_groups
 from manli.text import tokens_in
 from manli.training.examples import gold_table

@@ -11,8 +11,10 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from manli.checking.statements import statements_of
+from manli.checking.terms import is_content, stems
+from manli.documents.source import source_document
 from manli.parsing import Parser
-from manli.rte.retrieval import FUNCTION_WORDS, Source, stems
 from manli.text import ROOT, Span, Text
 
 _SAYING = {"say", "tell", "add", "claim", "reveal", "explain", "admit", "insist"}
@@ -25,6 +27,14 @@ class Altered(NamedTuple):
     claim: str
     """With the words at fault, if any, between ⟦ and ⟧."""
     label: str = "entailment"
+
+
+def sentences_of(text: str) -> list[str]:
+    return [each.excerpt.string for each in statements_of([(0, source_document(text))])]
+
+
+def _content(words: str) -> set[str]:
+    return set(filter(is_content, stems(words)))
 
 
 def _sentence(*pieces: str) -> str:
@@ -100,7 +110,7 @@ def other_subject(one: Text, other: Text) -> Iterator[Altered]:
         return
     # A name and a description may well be of one person.
     alike = (one.classes[mine[1] - 1] == "PROPN") == (other.classes[theirs[1] - 1] == "PROPN")
-    shared = set(stems(one.phrase(mine))) & set(stems(other.phrase(theirs))) - FUNCTION_WORDS
+    shared = _content(one.phrase(mine)) & _content(other.phrase(theirs))
     if alike and not shared:
         claim = _sentence(_wrong(one.phrase(mine)), _from(other, theirs[1]))
         yield Altered(claim, "not_entailment")
@@ -111,7 +121,7 @@ def spliced(one: Text, other: Text) -> Iterator[Altered]:
     for i in range(4, len(one) - 2):
         for j in range(2, len(other) - 3):
             joint = one.tokens[i] == other.tokens[j] and one.classes[i] in ("ADP", "PART", "AUX")
-            ending = set(stems(_from(other, j + 1))) - FUNCTION_WORDS
+            ending = _content(_from(other, j + 1))
             if joint and ending and ending.isdisjoint(stems(one.string)):
                 claim = _sentence(_before(one, i + 1), _wrong(_from(other, j + 1)))
                 yield Altered(claim, "not_entailment")
@@ -164,14 +174,37 @@ def strengthened(one: Text, other: Text) -> Iterator[Altered]:
         yield Altered(_sentence(one.string[: hedge.start()], _wrong(verb), rest), "neutral")
 
 
+def _plain_words(text: Text) -> list[int]:
+    kinds = ("NOUN", "VERB", "ADJ")
+    return [k for k, word in enumerate(text.tokens) if text.classes[k] in kinds and word.islower()]
+
+
+def other_word(one: Text, other: Text) -> Iterator[Altered]:
+    """A word of the next sentence, which is on the topic but not what was said."""
+    for k in _plain_words(one):
+        for word in (other.tokens[j] for j in _plain_words(other) if other.tags[j] == one.tags[k]):
+            if len(word) > 3 and _content(word) - _content(one.string):
+                start, end = one.offsets[k]
+                yield Altered(f"{one.string[:start]}⟦{word}⟧{one.string[end:]}", "not_entailment")
+
+
+def shuffled(one: Text, other: Text) -> Iterator[Altered]:
+    words = f"{one.string} {other.string}".replace(".", "").split()
+    chance = random.Random(one.string)
+    yield Altered(
+        _sentence(_wrong(" ".join(chance.sample(words, chance.randint(6, 15))))), "neutral"
+    )
+
+
 _Alteration = Callable[[Text, Text], Iterator[Altered]]
 _SHARES: dict[_Alteration, int] = {
     resolved: 8, strengthened: 6, reported: 8, other_subject: 9, skipped: 8, swapped_names: 10,
     spliced: 20, conjoined: 4, reordered: 7, shortened: 20,
 }  # fmt: skip
+JUDGE_SHARES = _SHARES | {conjoined: 7, shortened: 27, other_word: 14, shuffled: 4}
 
 
-def _example(kind: str, group: int, premise: str, altered: Altered) -> dict[str, Any]:
+def example_of(kind: str, group: int, premise: str, altered: Altered) -> dict[str, Any]:
     marks = re.finditer("⟦(.*?)⟧", altered.claim)
     return {
         "corpus": f"altered-{kind}",
@@ -183,39 +216,41 @@ def _example(kind: str, group: int, premise: str, altered: Altered) -> dict[str,
     }
 
 
-def altered_claims(sources: dict[int, str], count: int, seed: int = 0) -> Iterator[dict[str, Any]]:
+def altered_claims(
+    sources: dict[int, str], count: int, seed: int = 0, shares: dict[_Alteration, int] = _SHARES
+) -> Iterator[dict[str, Any]]:
     """About `count` examples, each with two sentences of one of the sources as its premise."""
     chance, parser = random.Random(seed), Parser()
-    wanted = {alter: count * share // 100 for alter, share in _SHARES.items()}
+    wanted = {alter: count * share // 100 for alter, share in shares.items()}
     neighbours = [(group, pair) for group, text in sources.items() for pair in _neighbours(text)]
     for group, pair in chance.sample(neighbours, min(len(neighbours), 3 * count)):
         one, other = parser.parse_many(pair)
         for alter in (alter for alter in wanted if wanted[alter]):
             if found := list(alter(one, other)):
                 wanted[alter] -= 1
-                yield _example(alter.__name__, group, " ".join(pair), chance.choice(found))
+                yield example_of(alter.__name__, group, " ".join(pair), chance.choice(found))
                 break
 
 
 def _neighbours(text: str) -> Iterator[tuple[str, str]]:
-    source = Source(text)
-    usable = [8 <= len(words) <= 32 for words in source.stems]
-    for k in range(min(len(usable), 25) - 1):
+    sentences = sentences_of(text)[:25]
+    usable = [8 <= len(stems(sentence)) <= 32 for sentence in sentences]
+    for k in range(len(usable) - 1):
         if usable[k] and usable[k + 1]:
-            pair = source.sentence(k).string, source.sentence(k + 1).string
+            pair = sentences[k], sentences[k + 1]
             if all(re.fullmatch(r"[A-Z](?:[^\"':]|\w'\w)*\.", sentence) for sentence in pair):
                 yield pair
 
 
 def without_a_sentence(example: dict[str, Any]) -> dict[str, Any] | None:
     """A supported claim whose evidence has lost the only sentence that backs one stretch of it."""
-    source, claim = Source(example["premise"]), example["hypothesis"]
-    words = [(m.span(), set(stems(m[0])) - FUNCTION_WORDS) for m in re.finditer(r"\w+", claim)]
+    sentences, claim = sentences_of(example["premise"]), example["hypothesis"]
+    words = [(m.span(), _content(m[0])) for m in re.finditer(r"\w+", claim)]
     words = [(span, keys) for span, keys in words if keys]
-    for number in range(len(source.spans)):
-        rest = [source.sentence(k).string for k in range(len(source.spans)) if k != number]
+    for number, sentence in enumerate(sentences):
+        rest = sentences[:number] + sentences[number + 1 :]
         kept = set(stems(" ".join(rest)))
-        lost = [k for k, (_, keys) in enumerate(words) if keys & set(source.stems[number]) - kept]
+        lost = [k for k, (_, keys) in enumerate(words) if keys & _content(sentence) - kept]
         if len(lost) >= 3 and lost[-1] - lost[0] < min(2 * len(lost), 0.6 * len(words)):
             span = words[lost[0]][0][0], words[lost[-1]][0][1]
             return example | {

@@ -12,7 +12,7 @@ import onnx
 from onnx import TensorProto, helper, numpy_helper
 
 from manli.neural.encoder import MINILM, load_encoder
-from manli.neural.pointer.sentences import GRAPH_FILE, INPUT, OUTPUT
+from manli.neural.sentences import GRAPH_FILE, INPUT, OUTPUT
 
 _LAYERS, _HEADS, _WIDTH = 6, 12, 384
 _HEAD_SIZE = _WIDTH // _HEADS

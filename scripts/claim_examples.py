@@ -16,10 +16,11 @@ from typing import Any, NamedTuple
 
 from altered_claims import altered_claims, without_a_sentence
 
-from manli.documents.sentences import sentence_spans
-from manli.rte.cleaning import clean_claim
-from manli.rte.excerpts import Excerpt
-from manli.rte.retrieval import LONGEST_SENTENCE, Source
+from manli.checking.queries import Query, queries_of
+from manli.checking.reply import Excerpt, read_reply
+from manli.checking.source import Source
+from manli.documents.source import source_document
+from manli.neural.sentences import SentenceEncoder
 from manli.text import Span
 
 _HELD_OUT_EVERY = 4
@@ -37,6 +38,7 @@ class LabelledText(NamedTuple):
     supported: bool
     unsupported: Sequence[Span] | None
     """Ranges of characters in the text, or None if nobody marked them."""
+    question: str = ""
 
     @property
     def group(self) -> int:
@@ -57,7 +59,8 @@ def labelled_texts(data: Path) -> Iterator[LabelledText]:
     """Every text of the training corpora, and each correction as a supported text."""
     for row in read_json_lines(data / "claims" / "ragtruth-train.jsonl"):
         corpus, spans = "ragtruth-" + row["id"].partition("-")[0], row["unsupported"]
-        yield LabelledText(corpus, row["premise"], row["hypothesis"], not spans, spans)
+        texts = row["premise"], row["hypothesis"]
+        yield LabelledText(corpus, *texts, not spans, spans, row.get("question") or "")
     for corpus in ("defacto", "bump"):
         for row in read_json_lines(data / "claims" / f"{corpus}-train.jsonl"):
             source, text = row["premise"], row["hypothesis"]
@@ -87,28 +90,38 @@ def marked(claim: Excerpt, spans: Sequence[Span]) -> list[Span]:
     return [run.span() for run in runs if _WORD.search(claim.string, *run.span())]
 
 
-indexed = lru_cache(maxsize=4)(Source)
+_ENCODER = SentenceEncoder()
 
 
-def evidence_for(claim: str, source: Source) -> str:
-    return " ".join(source.sentence(number).string for number in source.retrieve(claim).sentences)
+@lru_cache(maxsize=4)
+def indexed(source: str) -> Source:
+    return Source([(0, source_document(source))], _ENCODER)
 
 
-def _examples_of(item: LabelledText) -> Iterator[dict[str, Any]]:
-    cleaned = (clean_claim(item.text, span) for span in sentence_spans(item.text, LONGEST_SENTENCE))
-    claims = [claim for claim in cleaned if claim]
-    if item.unsupported is None and len(claims) > 1:
+def examples_of(item: LabelledText) -> Iterator[dict[str, Any]]:
+    """Each claim as a judge would be asked about it."""
+    assertions = read_reply(item.text, item.question).assertions
+    if item.unsupported is None and len(assertions) > 1:
         return
-    for claim in claims:
-        spans = None if item.unsupported is None else marked(claim, item.unsupported)
+    spans: list[Span] | None = []
+    for query in queries_of(indexed(item.source), assertions, item.question):
+        earlier = spans if query.includes_previous else []
+        spans = None if item.unsupported is None else [*(earlier or []), *_faults(query, item)]
         yield {
             "corpus": item.corpus,
             "group": item.group,
-            "premise": evidence_for(claim.string, indexed(item.source)),
-            "hypothesis": claim.string,
+            "premise": query.evidence,
+            "hypothesis": query.claim,
             "label": "entailment" if spans == [] else "not_entailment",
             "unsupported": spans,
         }
+
+
+def _faults(query: Query, item: LabelledText) -> list[Span]:
+    spans = marked(query.assertion.excerpt, item.unsupported or ())
+    if query.start is None:
+        return [(0, len(query.claim))] * bool(spans)
+    return [(query.start + start, query.start + end) for start, end in spans]
 
 
 def claim_examples(
@@ -117,7 +130,7 @@ def claim_examples(
     """The network's examples, or those of the quarter of the sources that it never sees."""
     chance, seen = random.Random(seed), set()
     texts = [item for item in labelled_texts(data) if item.held_out == held_out]
-    examples = [example for item in texts for example in _examples_of(item)]
+    examples = [example for item in texts for example in examples_of(item)]
     for example in examples:
         key = example["group"], re.sub(r"\W", "", example["hypothesis"])
         if key in seen:

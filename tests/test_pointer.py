@@ -12,7 +12,7 @@ from small_problems import assert_whole, seeds
 from manli import Aligner
 from manli.model import SHIPPED
 from manli.neural.pointer.chunks import Chunks
-from manli.neural.pointer.sentences import SentenceEncoder
+from manli.neural.sentences import SentenceEncoder
 from manli.neural.pointer.voting import chunk_weights, elected, link_groups, votes
 
 EVERY_CHUNKING = 2.0

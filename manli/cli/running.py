@@ -23,8 +23,10 @@ COMMANDS = {
     "train": ("train", "train or adapt a model"),
     "check": ("check", "say whether a source supports a text"),
     "diff": ("diff", "show what changed between two documents"),
+    "project": ("project", "carry labels to a translation"),
+    "serve": ("serve", "correct links in a browser, or answer over HTTP"),
     "convert": ("convert", "change a file's format, or merge annotators"),
-    "fetch": ("fetch", "download the parser and the encoder ahead of time"),
+    "fetch": ("fetch", "download the parser and the networks ahead of time"),
 }
 FAILED = 2
 _SIGNALLED = 128

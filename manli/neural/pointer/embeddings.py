@@ -1,17 +1,11 @@
 """One vector for each chunk, fixed while the pointer trains."""
 
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import numpy as np
 
 from manli.neural.pointer.chunks import Chunks
-
-
-class WordVectors(NamedTuple):
-    """(tokens, width) each."""
-
-    in_context: np.ndarray
-    alone: np.ndarray
+from manli.neural.sentences import WordVectors
 
 
 class Embedder(Protocol):

@@ -15,9 +15,9 @@ from manli.errors import ModelError
 from manli.neural.pointer import voting
 from manli.neural.pointer.chunks import Chunks
 from manli.neural.pointer.embeddings import pooled
-from manli.neural.pointer.inputs import PointerInputs, sigmoid
+from manli.neural.pointer.feeds import PointerInputs, sigmoid
 from manli.neural.pointer.network import PointerNetwork
-from manli.neural.pointer.sentences import SentenceEncoder
+from manli.neural.sentences import SentenceEncoder
 from manli.neural.scorer import LinkScorer
 
 PART = "pointer"

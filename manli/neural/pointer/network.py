@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from manli.neural.pointer.embeddings import Embedder
-from manli.neural.pointer.inputs import PointerInputs, sigmoid
+from manli.neural.pointer.feeds import PointerInputs, sigmoid
 
 Array = Any
 """A NumPy array or a torch tensor."""

@@ -4,21 +4,29 @@ A link scorer's copy has learned to match words, and has lost its sense of what 
 """
 
 import threading
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from manli.neural.encoder import MINILM, Encoder, load_encoder
-from manli.neural.pointer.embeddings import WordVectors
 from manli.neural.runtime import Graph
 from manli.text import Text
 
-GRAPH_FILE = Path(__file__).parents[2] / "data" / "sentence_encoder.onnx"
+GRAPH_FILE = Path(__file__).parents[1] / "data" / "sentence_encoder.onnx"
 """Made by scripts/build_sentence_graph.py. Its weights are the encoder's own arrays."""
 INPUT, OUTPUT = "embeddings", "states"
 
 _UNUSED_WEIGHTS = ("embeddings.word_embeddings", "pooler")
 _SUBWORDS = 128
+
+
+class WordVectors(NamedTuple):
+    """(tokens, width) each."""
+
+    in_context: np.ndarray
+    alone: np.ndarray
 
 
 class SentenceEncoder:
@@ -31,8 +39,16 @@ class SentenceEncoder:
 
     def __call__(self, text: Text) -> WordVectors:
         """The text must not be empty."""
+        return self.of_words(text.tokens)
+
+    def alone(self, words: Sequence[str]) -> np.ndarray:
+        """A vector for each word out of context, which costs next to nothing."""
+        encoder, _ = self._load()
+        return np.array([encoder.embeddings[list(ids)].mean(0) for ids in encoder.subwords(words)])
+
+    def of_words(self, words: Sequence[str]) -> WordVectors:
         encoder, graph = self._load()
-        subwords = encoder.subwords(text.tokens)
+        subwords = encoder.subwords(words)
         ids, sizes = np.concatenate(subwords), np.array(list(map(len, subwords)), dtype=np.int16)
         states = []
         for piece in np.array_split(ids, -(-len(ids) // _SUBWORDS)):

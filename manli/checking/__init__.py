@@ -1,0 +1,1 @@
+"""Whether a source supports a text, claim by claim."""

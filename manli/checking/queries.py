@@ -1,0 +1,91 @@
+"""What a judge is asked about each assertion of a reply: the claim in full, and its evidence."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from manli.checking.reply import Assertion, as_statement
+from manli.checking.retrieval import Retrieved, retrieve
+from manli.checking.source import Source
+from manli.checking.terms import WORD, stems
+from manli.checking.wording import written_out
+
+_PERSONAL = frozenset("he she they it his her their its".split())
+_TWIN_SHARE = 0.7
+
+
+@dataclass(frozen=True)
+class Query:
+    assertion: Assertion
+    claim: str
+    """The assertion, with what it needs to be understood."""
+    start: int | None
+    """Where the assertion's own words start in `claim`, unless they were rewritten."""
+    retrieved: Retrieved
+    evidence: str
+    includes_previous: bool = False
+    """Whether `claim` opens with the claim before it."""
+
+
+def queries_of(source: Source, assertions: Sequence[Assertion], question: str) -> Iterator[Query]:
+    previous = None
+    for assertion in assertions:
+        yield (previous := query_of(source, assertion, question, previous))
+
+
+def query_of(
+    source: Source,
+    assertion: Assertion,
+    question: str = "",
+    previous: Query | None = None,
+    among: Collection[int] | None = None,
+) -> Query:
+    own = assertion.excerpt.string
+    if assertion.is_short_answer:
+        claim = as_statement(question, own)
+    else:
+        claim = f"{assertion.lead_in} {own}".lstrip()
+    leans = previous is not None and assertion.needs_previous and not assertion.lead_in
+    anchor = previous.retrieved.matching[:1] if previous and leans else []
+    retrieved = retrieve(source, claim, question=question, among=among)
+    if anchor and (twin := _twin_in_context(source, retrieved, anchor[0])) is not None:
+        retrieved = Retrieved(sorted({*anchor, twin}), [twin])
+    includes_previous = bool(
+        previous
+        and leans
+        and not previous.includes_previous
+        and _has_strayed(own, retrieved, anchor)
+    )
+    if previous and includes_previous:
+        claim = f"{previous.claim} {claim}"
+        evidence = sorted({*retrieved.evidence, *previous.retrieved.matching[:3]})
+        retrieved = Retrieved(evidence, retrieved.matching)
+    start = claim.rfind(own)
+    return Query(
+        assertion,
+        claim,
+        None if start < 0 else start,
+        retrieved,
+        written_out([source[number] for number in retrieved.evidence]),
+        includes_previous,
+    )
+
+
+def _twin_in_context(source: Source, retrieved: Retrieved, anchor: int) -> int | None:
+    """A sentence that leans on the one before it means what its like says at that place.
+
+    A source may say "She worked at ..." or "Do not take more than ..." twice, of different things.
+    """
+    best, following = retrieved.matching[0], anchor + 1
+    if following >= len(source.stems) or anchor <= best <= anchor + 2 and best != following:
+        return None
+    mine, theirs = source.stems[best], source.stems[following]
+    shared = sum(a == b for a, b in zip(mine, theirs, strict=False))
+    is_twin = mine != theirs and shared >= _TWIN_SHARE * max(len(mine), len(theirs))
+    return following if is_twin and not source[best].is_field else None
+
+
+def _has_strayed(claim: str, retrieved: Retrieved, anchor: list[int]) -> bool:
+    """Whether it opens with a pronoun, and matches a place away from the claim before it."""
+    opens_with_pronoun = not _PERSONAL.isdisjoint(WORD.findall(claim.lower())[:4])
+    is_close = bool(anchor) and 0 <= retrieved.matching[0] - anchor[0] <= 1
+    return opens_with_pronoun and not is_close and bool(stems(claim))

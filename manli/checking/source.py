@@ -1,0 +1,93 @@
+"""A premise of any length, indexed by its words."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from manli.checking.statements import Statement, statements_of
+from manli.checking.terms import WORD, is_content, stem, stems, terms_of
+from manli.documents.document import Document
+from manli.neural.sentences import SentenceEncoder
+
+_PIECE = re.compile(r"\w+|[^\w\s]")
+_NEAR = 0.42
+"""The cosine from which two words may be about the same thing."""
+_NEIGHBOURS = 3
+
+
+class Source:
+    """Statements are known by their numbers. Without an `encoder`, only spelling finds them."""
+
+    def __init__(
+        self, documents: Sequence[tuple[int, Document]], encoder: SentenceEncoder | None = None
+    ) -> None:
+        self.statements = list(statements_of(documents))
+        self.encoder = encoder
+        self.stems = [stems(each.words) for each in self.statements]
+        self.terms: list[set[str]] = []
+        """Of each statement's own words, and of its place."""
+        self.sizes = [
+            len(_PIECE.findall(" ".join((*s.keys[-1:], s.words)))) for s in self.statements
+        ]
+        self._holders: dict[str, list[int]] = defaultdict(list)
+        self._spellings: dict[str, str] = {}
+        self._vectors: dict[int, np.ndarray] = {}
+        places: dict[tuple[str, ...], set[str]] = {}
+        first: dict[tuple[object, ...], int] = {}
+        for number, each in enumerate(self.statements):
+            place = (*each.scope, each.subject, *each.keys)
+            if place not in places:
+                places[place] = set().union(*(terms_of(stems(part)) for part in place))
+                self._note_spellings(" ".join(place))
+            self.terms.append(terms_of(self.stems[number]) | places[place])
+            # A sentence that is repeated would fill the evidence with its copies.
+            if first.setdefault((place, *each.words.split()), number) == number:
+                self._note_spellings(each.words)
+                for term in self.terms[number]:
+                    self._holders[term].append(number)
+        self.distinct = list(first.values())
+        self.size = sum(self.sizes[number] for number in self.distinct)
+
+    def __getitem__(self, number: int) -> Statement:
+        return self.statements[number]
+
+    def holders(self, term: str) -> Sequence[int]:
+        return self._holders.get(term, ())
+
+    def near_terms(self, word: str) -> list[tuple[str, float]]:
+        """The source's words that are most like this one in meaning, each with its cosine."""
+        if self.encoder is None or not self._spellings:
+            return []
+        keys, vectors = self._vocabulary
+        cosines = vectors @ _units(self.encoder.alone([word]))[0]
+        nearest = np.argsort(-cosines, kind="stable")[:_NEIGHBOURS]
+        return [(keys[k], float(cosines[k])) for k in nearest if cosines[k] >= _NEAR]
+
+    def likeness(self, claim: str, numbers: Sequence[int]) -> list[float]:
+        """In meaning, as a sentence encoder sees it. This costs far more than `near_terms`."""
+        for number in set(numbers) - self._vectors.keys():
+            each = self[number]
+            self._vectors[number] = self._vector(" ".join((each.subject, *each.keys, each.words)))
+        claimed = self._vector(claim)
+        return [float(self._vectors[number] @ claimed) for number in numbers]
+
+    def _vector(self, words: str) -> np.ndarray:
+        assert self.encoder
+        return _units(self.encoder.of_words(_PIECE.findall(words) or ["."]).in_context.mean(0))
+
+    def _note_spellings(self, words: str) -> None:
+        for word in WORD.findall(words):
+            if word.isalpha() and is_content(key := stem(word)):
+                self._spellings.setdefault(key, word)
+
+    @cached_property
+    def _vocabulary(self) -> tuple[list[str], np.ndarray]:
+        assert self.encoder
+        return list(self._spellings), _units(self.encoder.alone(list(self._spellings.values())))
+
+
+def _units(vectors: np.ndarray) -> np.ndarray:
+    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)

@@ -1,0 +1,132 @@
+"""Running the judge's network on two strings."""
+
+import threading
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from manli._util.cache import built_file
+from manli.neural.encoder.fetching import Published, fetch_encoder
+from manli.neural.encoder.subwords import TOKENIZER_FILE, WEIGHTS_FILE, map_arrays
+from manli.neural.judge.narrowing import kept_counts
+from manli.neural.judge.weights import LONGEST, Arrays, count_layers, distance_rows, joined
+from manli.neural.runtime import Graph
+from manli.parsing.words import encodable
+from manli.text import Span
+
+EMBEDDINGS = "embeddings.word_embeddings.weight"
+
+_LONGEST_CLAIM = 250
+_ROWS = distance_rows()
+
+
+class Subwords(NamedTuple):
+    ids: list[int]
+    """The evidence and then the claim, with a mark before, between and after them."""
+    offsets: list[Span]
+    """The characters of each subword of the claim."""
+    is_whole: bool
+    """False if the end of the claim had to be left out."""
+
+    @property
+    def claim(self) -> int:
+        return len(self.offsets) + 2
+
+
+class Logits(NamedTuple):
+    verdicts: np.ndarray
+    """Entailment, neutral and contradiction."""
+    faults: np.ndarray
+    """For each subword of the claim, that the evidence does not back it."""
+    subwords: Subwords
+
+
+def read_arrays(path: Path) -> dict[str, np.ndarray]:
+    return map_arrays(path, ("F32", "F16", "I8"))
+
+
+class Splitter:
+    """Cuts a pair of strings into subwords."""
+
+    def __init__(self, folder: Path) -> None:
+        from tokenizers import Tokenizer
+
+        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self._tokenizer.encode_special_tokens = True  # A user's "[SEP]" is text.
+        self._start, self._end = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]"))
+
+    def __call__(self, evidence: str, claim: str) -> Subwords:
+        first, second = (
+            self._tokenizer.encode(encodable(text), add_special_tokens=False)
+            for text in (evidence, claim)
+        )
+        claimed = second.ids[:_LONGEST_CLAIM]
+        stated = first.ids[: LONGEST - len(claimed) - 3]
+        ids = [self._start, *stated, self._end, *claimed, self._end]
+        return Subwords(ids, second.offsets[:_LONGEST_CLAIM], len(claimed) == len(second.ids))
+
+
+def feed(checkpoint: Arrays, subwords: Subwords) -> dict[str, np.ndarray]:
+    length, claim = len(subwords.ids), subwords.claim
+    places = np.arange(length)
+    return {
+        "embedded": checkpoint[EMBEDDINGS][subwords.ids].astype(np.float32),
+        "places": places,
+        "distance_rows": _ROWS[LONGEST - length + 1 : LONGEST + length],
+        "is_evidence": ((places > 0) & (places < length - claim)).astype(np.float32),
+        "claim_start": np.array([-claim]),
+        "counts": np.array(list(kept_counts(count_layers(checkpoint), claim).values())),
+    }
+
+
+@dataclass(frozen=True)
+class NetworkFiles:
+    published: Published
+    graph: Path
+    difference: Path
+
+
+class JudgeNetwork:
+    """It loads when first called. Threads may share one, and it can be pickled."""
+
+    def __init__(self, files: NetworkFiles) -> None:
+        self._files = files
+        self._lock = threading.Lock()
+        self._loaded: tuple[Splitter, Arrays, Graph] | None = None
+
+    def __reduce__(self) -> tuple[Any, Sequence[Any]]:
+        return JudgeNetwork, (self._files,)
+
+    def __call__(self, evidence: str, claim: str) -> Logits:
+        splitter, checkpoint, graph = self.load()
+        subwords = splitter(evidence, claim)
+        found = graph.run(feed(checkpoint, subwords), ["verdicts", "faults"])
+        return Logits(found["verdicts"], found["faults"], subwords)
+
+    def load(self) -> tuple[Splitter, Arrays, Graph]:
+        with self._lock:
+            if self._loaded is None:
+                folder = fetch_encoder(self._files.published)
+                checkpoint = read_arrays(folder / WEIGHTS_FILE)
+                weights = read_arrays(self._rounded(checkpoint))
+                graph = Graph(
+                    self._files.graph.read_bytes(), str(self._files.graph), weights=weights
+                )
+                self._loaded = Splitter(folder), checkpoint, graph
+            return self._loaded
+
+    def _rounded(self, checkpoint: Arrays) -> Path:
+        def build(draft: Path) -> None:
+            from safetensors.numpy import save_file
+
+            save_file(joined(checkpoint, read_arrays(self._files.difference)), draft)
+
+        files = self._files.graph, self._files.difference
+        recipe = self._files.published.sha256, [zlib.crc32(file.read_bytes()) for file in files]
+        return built_file(self._files.difference.name, recipe, build)

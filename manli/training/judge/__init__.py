@@ -1,0 +1,1 @@
+"""Training the difference that makes a published entailment network a judge."""
