@@ -8,7 +8,7 @@ manli-eval labelled.tsv checked.jsonl
 import argparse
 import json
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 
 from manli import __version__
@@ -17,6 +17,7 @@ from manli.cli import options, verdict_scores
 from manli.cli.console import printable
 from manli.errors import InputError, UsageError
 from manli.evaluation import Comparison, Counts, Scores, compare, count, summarize
+from manli.formats.corrections import accepted_beside, holds_corrections, numbered_corrections
 from manli.formats.link_files import NaaclLinks, has_no_texts, is_padded
 from manli.formats.links import NO_LINKS, check_range
 from manli.formats.opening import open_input
@@ -139,6 +140,8 @@ def _counts(system: PairFile, args: argparse.Namespace) -> Iterator[Counts]:
 
 def _side_by_side(gold: PairFile, system: PairFile) -> Iterator[tuple[RecordOrError, ...]]:
     """NAACL's numbers may be the pairs' ids, and then they need not start from 1."""
+    if holds_corrections(gold.file) or holds_corrections(system.file):
+        return _accepted_pairs(gold, system)
     if gold.format != "naacl":
         return beside(gold.rows, gold.file, system)
     wanted = NaaclLinks(gold.file)
@@ -151,6 +154,27 @@ def _side_by_side(gold: PairFile, system: PairFile) -> Iterator[tuple[RecordOrEr
     if wanted.are_ids([row.id for row in rows]):
         return ((wanted.of(int(row.id)), row) for row in rows)
     return in_step([wanted, rows], [gold.file.name, system.file.name])
+
+
+def _accepted_pairs(gold: PairFile, system: PairFile) -> Iterator[tuple[RecordOrError, ...]]:
+    """Where a file is from manli serve, only the pairs accepted there count."""
+    own, other = (gold, system) if holds_corrections(gold.file) else (system, gold)
+    saved = numbered_corrections(own.file)
+    waiting = sum(record.links_blank for record in saved.values())
+    if waiting == len(saved):
+        raise InputError(f"{own.file.name}: no pair has been accepted yet")
+    if waiting:
+        logger.warning("%s: %d pairs that were not accepted are left out", own.file.name, waiting)
+    found: Iterable[tuple[Record, RecordOrError]]
+    if holds_corrections(other.file):
+        second = numbered_corrections(other.file)
+        both = ((saved[k], second[k]) for k in saved if k in second)
+        found = [two for two in both if not any(map(_is_blank, two))]
+        if not found:
+            raise InputError(f"no pair is accepted in both {own.file.name} and {other.file.name}")
+    else:
+        found = accepted_beside(saved, other.rows, other.file.name)
+    return (two if own is gold else two[::-1] for two in found)
 
 
 def _is_blank(row: RecordOrError) -> bool:

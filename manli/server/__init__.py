@@ -1,0 +1,1 @@
+"""``manli serve``: the three jobs over HTTP, and the editor of links. It needs the serve extra."""
