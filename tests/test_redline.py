@@ -19,6 +19,7 @@ from samples import ROOT
 
 import manli
 from manli.differences import write_redline
+from manli.differences.tracked.blank import blank_file
 
 REVISIONS = runpy.run_path(str(ROOT / "benchmarks/revisions.py"))
 W, resolved, paragraphs = (REVISIONS[name] for name in ("W", "resolved", "paragraphs"))
@@ -71,8 +72,7 @@ PARAGRAPH = st.tuples(
     st.sampled_from(["Normal", *STYLES]),
     st.lists(st.sampled_from(SENTENCES), min_size=1, max_size=3),
 )
-BLANK = BytesIO()
-docx.Document().save(BLANK)
+BLANK = BytesIO(blank_file())
 
 
 def in_word(blocks):
@@ -165,7 +165,7 @@ def test_changes_are_small_signed_and_commented(run):
 def test_the_new_files_formatting_and_comments_are_kept(redline):
     def version(fee, *clauses):
         file = in_word([("List Number", [clause]) for clause in clauses])
-        paragraph = file.add_paragraph("The fee is ", "Quote")
+        paragraph = file.add_paragraph("The fee is ", "Heading 2")
         paragraph.add_run(f"{fee} euros").italic = True
         file.add_comment(paragraph.runs[0], "Agreed?")
         file.sections[0].footer.paragraphs[0].text = f"Draft {fee}"
@@ -173,7 +173,7 @@ def test_the_new_files_formatting_and_comments_are_kept(redline):
 
     data = redline(version(30, *SENTENCES[5:7]), version(35, SENTENCES[6]))
     deleted, _, paragraph = docx.Document(BytesIO(data)).paragraphs
-    assert (deleted.style.name, paragraph.style.name) == ("List Number", "Quote")
+    assert (deleted.style.name, paragraph.style.name) == ("List Number", "Heading 2")
     assert len(paragraph._p.xpath("(w:del | w:ins)/w:r/w:rPr/w:i")) == 2
     comments = texts(part(data, "comments"), "comment")
     assert comments[0] == "Agreed?" and "“Draft 30” is now “Draft 35”." in comments[2]

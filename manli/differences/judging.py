@@ -165,7 +165,7 @@ class _Case:
             if any(labels):
                 tokens = (0, labels[0]), (0, labels[1])
                 placed.insert(0, Change("replaced", *tokens, old.typed, new.typed))
-            else:
+            elif status == "reworded" and not changes:
                 notes.append(f"the number was {pair.old[0].number or 'not there'}")
         return Block(
             status,

@@ -40,6 +40,8 @@ def write_diff_page(
     """Write the page to a UTF-8 text stream. `explain` adds what accounts for each edit."""
 
     def remarks(block: Block) -> list[str]:
+        if block.only_renumbered:
+            return []
         return [*block.notes, *(diff.explained(block) if explain else ())]
 
     stretches = stretches_of(diff)

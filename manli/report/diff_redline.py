@@ -68,6 +68,8 @@ def _fragments(stretches: list[Stretch], remarks: Remarks) -> Iterator[Fragment]
             if ends_row:
                 boxes = Box("row", ~move.number, row[-1].columns), Box("cell", 0, row[-1].columns)
                 yield Fragment(-1 - move.number, _origin(move), Layout((*row[:-1], *boxes)))
+            elif layout.level:
+                yield Fragment(-1 - move.number, _origin(move), Layout(layout.boxes))
             else:
                 yield Fragment(paragraph, _origin(move), layout)
 

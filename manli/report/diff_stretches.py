@@ -55,11 +55,12 @@ class Stretch:
 
 
 def stretches_of(diff: Diff) -> list[Stretch]:
-    starts = sorted(block.source[0][0] for block in diff.blocks if block.source and block.target)
+    paragraphs = diff.paragraphs()
+    starts = sorted(b.source[0][0] for each in paragraphs for b in each if b.source and b.target)
     old_rank = {start: rank for rank, start in enumerate(starts)}
     stretches: list[Stretch] = []
     last_change, last_moved_rank = Stretch([], 0, False), None
-    for paragraph, blocks in enumerate(diff.paragraphs()):
+    for paragraph, blocks in enumerate(paragraphs):
         for block in blocks:
             continues_move = False
             if block.source and block.target:

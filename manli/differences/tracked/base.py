@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import dataclass, field
-from io import BytesIO
 
 from manli.differences.tracked.accepting import accept_all
+from manli.differences.tracked.blank import blank_file
 from manli.differences.tracked.xml import element, run, set_text
 from manli.differences.versions import name_of
 from manli.documents.document import Document
@@ -35,12 +35,12 @@ class Base:
     def body(self) -> Element:
         return child(self.package.xml(self.package.main), "body")
 
-    def stories(self) -> list[Element]:
-        """The parts that have text."""
+    def stories(self) -> dict[str, Element]:
+        """The parts that have text, by their names."""
         links = self.package.links(self.package.main).values()
         names = {link.target for link in links if link.kind in _STORIES}
-        roots = map(self.package.xml, [self.package.main, *sorted(names)])
-        return [root for root in roots if root is not None]
+        present = filter(self.package.__contains__, [self.package.main, *sorted(names)])
+        return {name: self.package.xml(name) for name in present}
 
 
 def base_of(document: Document) -> Base:
@@ -54,7 +54,7 @@ def base_of(document: Document) -> Base:
         ours: mapped.elements[theirs] for ours, theirs in twins if theirs in mapped.elements
     }
     base = Base(mapped.package, mapped.sources, elements)
-    for root in base.stories():
+    for root in base.stories().values():
         accept_all(root)
     return base
 
@@ -87,13 +87,8 @@ class _Builder:
     """For a version in another format: its headings, lists and tables, in Word's usual styles."""
 
     def __init__(self, document: Document) -> None:
-        import docx
-
-        docx.Document().save(blank := BytesIO())
-        self.base, self._prose = Base(Package(blank.getvalue())), document.prose
+        self.base, self._prose = Base(Package(blank_file())), document.prose
         self._leaves = {leaf.node: leaf for leaf in document.leaves}
-        for detail in self.base.package.xml("docProps/core.xml")[:]:
-            detail.getparent().remove(detail)
         self.base.body[:0] = self._blocks(document.root, 0) or [element("p")]
 
     def _blocks(self, node: Node, depth: int) -> list[Element]:

@@ -47,9 +47,14 @@ class Grid:
             else:
                 last.addnext(row)
                 last = row
-        if (grid := child(self._table, "tblGrid")) is not None:
-            for place in sorted(self._deleted_columns.values(), reverse=True):
-                grid.insert(place, element("gridCol", w=TEXT_WIDTH // len(self._pair.columns) // 2))
+        grid, total = child(self._table, "tblGrid"), child(self._table, "tblPr", "tblW")
+        width = TEXT_WIDTH // len(self._pair.columns) // 2
+        for place in sorted(self._deleted_columns.values(), reverse=True):
+            if grid is not None:
+                grid.insert(place, element("gridCol", w=width))
+            fixed = total.get(f"{W}w", "") if total is not None else ""
+            if fixed.isdecimal() and total.get(f"{W}type") == "dxa" and int(fixed) < TEXT_WIDTH:
+                total.set(f"{W}w", str(min(int(fixed) + width, TEXT_WIDTH)))
 
     def _deleted_row(self, cells: list[Cell]) -> Element:
         row, column = element("tr"), 0
@@ -62,7 +67,8 @@ class Grid:
                 placed[covered[0]] = covered[-1] + 1, cell
         while column < self._pair.new.width:
             end, held = placed.get(column, (column + 1, None))
-            row.append(self._filled(new_cell(end - column), held))
+            row.append(made := self._filled(new_cell(end - column), held))
+            made[0].extend(_looks(child(self._rows[-1], "tc"), "tcBorders"))
             column = end
         done = {cell for _, cell in placed.values()}
         self._complete(row, [cell for cell in cells if cell not in done])
@@ -89,7 +95,7 @@ class Grid:
                 continue
             made = self._filled(new_cell(1), waiting.pop(old, None))
             beside = holders.get(place - 1, right)
-            made[0].extend(deepcopy(each) for each in _looks(beside))
+            made[0].extend(_looks(beside, "tcBorders", "shd"))
             made[0].append(reviser.signed("cellDel"))
             row.append(made) if right is None else right.addprevious(made)
         for first, cell in waiting.items():
@@ -102,9 +108,9 @@ class Grid:
         return self._marker.deleted.fill(holder, cell.node if cell else None, self._depth, near)
 
 
-def _looks(holder: Element) -> list[Element]:
-    found = (child(holder, "tcPr", name) for name in ("tcBorders", "shd"))
-    return [each for each in found if each is not None]
+def _looks(holder: Element, *names: str) -> list[Element]:
+    found = (child(holder, "tcPr", name) for name in names)
+    return [deepcopy(each) for each in found if each is not None]
 
 
 def _places(staying: dict[int, int], old_size: int) -> dict[int, int]:

@@ -117,8 +117,8 @@ class Marker:
         paragraph = paragraph_of(new, self.base)
         if before == after or paragraph is None:
             return
-        if numbered_by_word(new, self.base):
-            if not before and not is_bullet(after):
+        if numbered_by_word(new, self.base) and not is_bullet(after):
+            if not before:
                 self._was_unnumbered(paragraph)
             return
         runs = self._label_runs(new)

@@ -8,6 +8,7 @@ from manli.differences.blocks import Block, Diff
 from manli.differences.comparing import Comparison
 from manli.differences.tracked.base import Base, base_of
 from manli.differences.tracked.comments import Comments, existing_comments
+from manli.differences.tracked.finishing import keep_revisions_apart, track_new_links
 from manli.differences.tracked.marking import Marker
 from manli.differences.tracked.tracking import Tracker
 from manli.differences.tracked.xml import Reviser
@@ -32,6 +33,9 @@ def write_redline(diff: Diff, file: IO[bytes], *, author: str = "manli") -> None
     _comment(comparison, marker, Comments(base, marker.text, reviser))
     Tracker(marker).track(comparison.passage, base.body)
     marker.finish()
+    for name, root in base.stories().items():
+        track_new_links(root, base.package.links(name), reviser)
+        keep_revisions_apart(root)
     base.package.save(file)
 
 
@@ -57,7 +61,7 @@ def _comment(comparison: Comparison, marker: Marker, comments: Comments) -> None
             untracked += 1
             comments.add(["A diagram has new text."], sentence.span, sentence.key)
     if untracked:
-        logger.warning("Word tracks no changes in diagrams, so %s are only comments", untracked)
+        logger.warning("Word tracks no changes in diagrams, so the redline has comments on them")
     sentences = comparison.new.sentences
     for before, after in differing_parts(comparison.old.document, comparison.new.document):
         part = after or before
@@ -76,7 +80,7 @@ def _quote(block: Block) -> str:
 
 
 def _first_free_id(base: Base) -> int:
-    roots = [*base.stories(), existing_comments(base.package)]
+    roots = [*base.stories().values(), existing_comments(base.package)]
     tags = (f"{W}bookmarkStart", f"{W}comment", f"{W}permStart")
     ids = (
         each.get(f"{W}id", "") for root in roots if root is not None for each in root.iter(*tags)

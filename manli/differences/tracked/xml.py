@@ -9,6 +9,7 @@ from lxml import etree
 
 from manli.documents.word.names import Element, W, child
 
+DATE = "%Y-%m-%dT%H:%M:%SZ"
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _MARK = re.compile(r"\[(struck|hidden): ([^\]]*)\]|(?<=\w)([\^_])\(([^)]*)\)")
@@ -81,7 +82,7 @@ class Reviser:
 
     def __init__(self, author: str, first_id: int) -> None:
         self._author, self.ids = author, count(first_id)
-        self._date = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        self._date = datetime.now(UTC).strftime(DATE)
 
     def signed(self, tag: str, /, *children: Element, **attributes: object) -> Element:
         signature = {"id": next(self.ids), "author": self._author, "date": self._date}
