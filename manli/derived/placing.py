@@ -28,10 +28,7 @@ def overlap(a: Span, b: Span) -> bool:
 
 def place_together(spans: Sequence[Span], options: Sequence[Ranges]) -> list[Span | None]:
     """For each span one of its options, or None, such that their total score is the highest."""
-    places = [
-        each.span(int(each.scores.argmax())) if each.scores.max(initial=0) > 0 else None
-        for each in options
-    ]
+    places = [each.best() for each in options]
     placed = [(span, place) for span, place in zip(spans, places, strict=True) if place]
     # Mostly each span can have its best range, and then that is the optimum.
     if any(overlap(p, q) and not overlap(a, b) for (a, p), (b, q) in combinations(placed, 2)):
@@ -47,12 +44,11 @@ def confidences(
         if place is None:
             yield 0.0
             continue
-        free = np.ones(len(ranges.scores), bool)
         for other, taken in zip(spans, places, strict=True):
             if taken and not overlap(span, other):
-                free &= (ranges.ends <= taken[0]) | (ranges.starts >= taken[1])
+                ranges = ranges.apart_from(taken)
         score = ranges.scores[(ranges.starts == place[0]) & (ranges.ends == place[1])][0]
-        odds = np.exp(_SHARPNESS * (np.append(ranges.scores[free], 0) - score))
+        odds = np.exp(_SHARPNESS * (np.append(ranges.scores, 0) - score))
         yield float(1 / odds.sum())
 
 

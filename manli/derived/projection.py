@@ -42,7 +42,7 @@ class Projector:
             strengths[link] = 1
         if link_scores is not None:
             strengths = _LINK_SHARE * strengths + (1 - _LINK_SHARE) * link_scores
-        self._ranges = RangeScorer(here, there, strengths)
+        self.ranges = RangeScorer(here, there, strengths)
 
     @classmethod
     def along(cls, alignment: Alignment, side: str = "source") -> "Projector":
@@ -55,7 +55,7 @@ class Projector:
 
     def places(self, spans: Sequence[Span], *, chars: bool) -> list[Place | None]:
         """Each span's place. Two places overlap only if their spans do."""
-        options = [self._ranges(tokens_at(self._here, span) if chars else span) for span in spans]
+        options = [self.ranges(tokens_at(self._here, span) if chars else span) for span in spans]
         places = place_together(spans, options)
         shares = confidences(spans, options, places)
         return [place and Place(place, share) for place, share in zip(places, shares, strict=True)]

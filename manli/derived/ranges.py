@@ -41,6 +41,12 @@ class Ranges(NamedTuple):
     def only(self, wanted: np.ndarray) -> "Ranges":
         return Ranges(*(column[wanted] for column in self))
 
+    def apart_from(self, taken: Span) -> "Ranges":
+        return self.only((self.ends <= taken[0]) | (self.starts >= taken[1]))
+
+    def best(self) -> Span | None:
+        return self.span(int(self.scores.argmax())) if self.scores.max(initial=0) > 0 else None
+
     def span(self, index: int) -> Span:
         return int(self.starts[index]), int(self.ends[index])
 
