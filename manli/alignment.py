@@ -174,11 +174,3 @@ class Alignment:
         def to_records(
             self, of: Literal["edits", "changes", "links"] = "edits"
         ) -> list[dict[str, Any]]: ...
-
-    else:
-
-        def __getattr__(self, name):
-            if name not in ("changes", "project_spans", "project_tags", "to_records"):
-                raise AttributeError(name)
-            __import__("manli.derived.methods").derived.methods.attach_methods()
-            return object.__getattribute__(self, name)

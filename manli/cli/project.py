@@ -27,7 +27,7 @@ _TARGET_FORMATS = ("lines", "conll", "conllu", "jsonl")
 _REPORT_FORMATS = ("tsv", "csv", "jsonl", "json")
 _NAMES = {"conll": "CoNLL columns", "jsonl": "JSON Lines", "docbin": "a DocBin"}
 _BY_SUFFIX = {".conll": "conll", ".jsonl": "jsonl", ".ndjson": "jsonl", ".spacy": "docbin"}
-_SETTINGS = ("parser", "encoder", "gpu")
+_SETTINGS = ("parser", "encoder", "gpu", "languages")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,6 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="leave out labels whose place is less sure",
     )
     add("--model", metavar="NAME|PATH", help="multilingual (the default), or any other")
+    options.add_languages(parser)
     add("--gpu", action="store_true", help="run the networks on a GPU, through ONNX Runtime")
     options.add_on_error(parser)
     options.add_jobs(parser)
