@@ -7,6 +7,7 @@ from datetime import datetime
 
 from manli.core.geometry import PhrasePair
 from manli.core.pair import Pair
+from manli.english.numbers import MONTHS
 from manli.text import Span, Text
 
 _IN_DIGITS = re.compile(
@@ -14,7 +15,7 @@ _IN_DIGITS = re.compile(
 )
 _YEAR = re.compile(r"\d{4}")
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_MONTH = rf"(?:{'|'.join(month[:3] for month in MONTHS)})[a-z]*\.?"
 _IN_WORDS = re.compile(rf"(?i)\b(?:{_DAY} (?:of )?{_MONTH}|{_MONTH} {_DAY})(?: ?,)? \d{{4}}\b")
 
 

@@ -6,7 +6,8 @@ from itertools import groupby
 
 from manli.core.geometry import PhrasePair
 from manli.core.pair import Pair
-from manli.features.words import SCALES, number_value, pair_words
+from manli.english.numbers import SCALES
+from manli.features.words import number_value, pair_words
 from manli.text import Span
 
 _LEAST = 13

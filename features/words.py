@@ -9,6 +9,8 @@ from itertools import repeat
 import numpy as np
 
 from manli.core.pair import Pair
+from manli.english.numbers import CARDINALS, ORDINALS, SCALES
+from manli.features.spelling import bare_form
 from manli.text import ROOT, Text
 
 CLASSES = (
@@ -16,7 +18,6 @@ CLASSES = (
     "PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X",
 )  # fmt: skip
 FUNCTION_CLASSES = frozenset({"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"})
-SCALES = {"hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
 
 _CLASS_NUMBERS = {name: number for number, name in enumerate(CLASSES)}
 _IS_FUNCTION = np.array([name in FUNCTION_CLASSES for name in CLASSES])
@@ -25,19 +26,8 @@ _VARIANTS = {
     "``": '"', "''": '"', "“": '"', "”": '"', "`": "'", "‘": "'", "–": "--", "—": "--",
     "n't": "not", "percent": "%", "&": "and", "an": "a",
 }  # fmt: skip
-_CARDINALS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
-_NUMBER_WORDS: dict[str, float] = {
-    **{word: value for value, word in enumerate(_CARDINALS.split())},
-    **{word: 10 * value for value, word in enumerate(_TENS.split(), 2)},
-    **{word: value for value, word in enumerate(_ORDINALS.split(), 1)},
-    **SCALES,
-    "dozen": 12,
-}
+# The models were trained with the ordinals up to "twelfth".
+_NUMBER_WORDS = CARDINALS | {w: n for w, n in ORDINALS.items() if n <= 12} | SCALES | {"dozen": 12}
 _NUMERAL = re.compile(r"[$£€]?(\d{1,18}(?:,\d{3}){0,6}(?:\.\d{1,18})?)(st|nd|rd|th|%|k|m|bn)?")
 _SUFFIX_SCALES = {"k": 1e3, "m": 1e6, "bn": 1e9}
 # String measures are quadratic, and a long URL is told apart by its two ends.
@@ -80,10 +70,13 @@ class Words:
 
     def __init__(self, text: Text) -> None:
         self.text = text
-        self.forms = list(map(normal_form, text.tokens))
-        self.lemmas = list(map(normal_form, text.lemmas))
+        form_of = normal_form if text.english else bare_form
+        self.forms = list(map(form_of, text.tokens))
+        self.lemmas = list(map(form_of, text.lemmas))
         self.classes = numbered(text.classes, _CLASS_NUMBERS, len(CLASSES) - 1)
-        self.numbers = np.array(list(map(number_value, self.forms)), dtype=float)
+        self.numbers = np.array(
+            [number_value(f) if text.english else None for f in self.forms], float
+        )
         self.function = _IS_FUNCTION.take(self.classes)
         self.punctuation = self.classes == _CLASS_NUMBERS["PUNCT"]
         self.name = self.classes == _CLASS_NUMBERS["PROPN"]

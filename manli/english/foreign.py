@@ -7,9 +7,10 @@ from manli.english.words import FUNCTION_WORDS, word_set
 # Running words have only white space between them, which leaves out keys, cells and code.
 _RUN = re.compile(r"(?<![\w./\\-])[^\W\d_]+(?:(?:[,;]? |\n|['’])[^\W\d_]+){4,}")
 _WORD = re.compile(r"[^\W\d_]+")
+_PARTICLES = re.compile(r" (?:de la|van der|van den|de|van|von|da|di|del)(?= [A-Z])")
 _SHARED = word_set(
     "a i in is an on as at no so to do me he we was will am be by for of her also per via us my "
-    "had over are all her has"
+    "had over are all has"
 )
 _ENGLISH = FUNCTION_WORDS - _SHARED
 _OTHER_FUNCTION_WORDS = word_set(
@@ -37,7 +38,8 @@ def looks_foreign(text: str) -> bool:
         others = sum(c > _LAST_LATIN for c in letters)
         if others >= _FEWEST_LETTERS and others > 0.6 * len(letters):
             return True
-    words = [word for run in _RUN.findall(text) for word in _WORD.findall(run)]
+    runs = [_PARTICLES.sub("", run) for run in _RUN.findall(text)]
+    words = [word for run in runs for word in _WORD.findall(run)]
     plain = [word for word in words if word.islower()]
     if len(words) < _FEWEST_WORDS or len(plain) < 0.4 * len(words):
         return False

@@ -31,11 +31,12 @@ BOUNDS_BEFORE = {
     "above": "more than, greater than, higher than, longer than, larger than, older than, over, "
     "above, exceeding, in excess of, upwards of, just over, well over, slightly more than, >",
     "at least": "at least, no less than, not less than, no fewer than, not fewer than, "
-    "a minimum of, minimum of, greater than or equal to, ≥, >=, ⩾",
+    "a minimum of, minimum of, minimum, greater than or equal to, ≥, >=, ⩾",
     "below": "less than, fewer than, lower than, shorter than, smaller than, younger than, under, "
     "below, well under, <",
     "at most": "at most, up to, no more than, not more than, no greater than, no longer than, "
-    "not exceeding, not to exceed, a maximum of, maximum of, up to a maximum of, as many as, "
+    "not exceeding, not to exceed, a maximum of, maximum of, "
+    "maximum, max., max, up to a maximum of, as many as, "
     "as much as, less than or equal to, ≤, <=, ⩽",
     "about": "about, around, roughly, approximately, approx., approx, some, an estimated, circa, "
     "close to, ~, ≈",

@@ -2,14 +2,14 @@
 
 import re
 
-from manli.english.words import FUNCTION_WORDS, word_set
+from manli.english.words import BE, FUNCTION_WORDS, PREPOSITIONS, word_set
 from manli.facts.units import Units
 
-LABELS = word_set(
+_LABELS = word_set(
     "version release build section subsection clause article paragraph chapter part schedule "
     "exhibit annex appendix attachment figure fig table page step item rule title volume phase "
     "stage type class grade tier level category group series option plan form model room gate zone "
-    "vitamin hepatitis"
+    "vitamin hepatitis factor party"
 )
 """Nouns after which a number or a letter is a name."""
 
@@ -31,6 +31,10 @@ _CHANGE_AFTER = re.compile(
 _CHANGE_NEARBY = re.compile(rf"(?i)\b{_CHANGE}\b[^.;]*$")
 _WEIGHT = re.compile(r"(?i)\b(?:weigh|heav|light|mass\b|load|lift|overweight)")
 _PRICE = re.compile(r"(?i)\b(?:cost|pric|pa(?:y|id)|fees?\b|fine[ds]?\b|worth|salar|spen[dt])")
+_RESULT = re.compile(
+    r"income|loss|profit|earnings|balance|flow|total|net|variance|equity|margin|eps|ebitda|\w+ed"
+)
+_MEASURED = re.compile(r"(?:\b(?:of|by) |[^=<>]= ?)$")
 _LAST_WORD = re.compile(r"([^\W\d_]+)\.? $")
 _OR_LATER = re.compile(r" (?:or|and) (?:later|newer|earlier)\b")
 
@@ -44,10 +48,26 @@ def word_before(text: str, at: int) -> str:
     return word[1] if word else ""
 
 
+def is_labelling(word: str) -> bool:
+    return word.lower() in _LABELS or word.lower().removesuffix("s") in _LABELS
+
+
+def may_be_version(text: str, start: int) -> bool:
+    """Not after the words that bring in a measurement, as in "a ratio of 1.50"."""
+    return not _MEASURED.search(before(text, start, 4)) or "version" in before(text, start, 40)
+
+
+def expects_a_figure(text: str, at: int) -> bool:
+    """Whether a bracket here holds the sentence's or the cell's own figure, and no aside."""
+    word = word_before(text, at).lower()
+    starts_cell = before(text, at, 3).strip()[-1:] in ("", "|", ":", "=")
+    return starts_cell or word in BE or word in PREPOSITIONS or bool(_RESULT.fullmatch(word))
+
+
 def is_label(text: str, start: int, end: int) -> bool:
     """Whether a number names something, as in "clause 4.2" and "Python 3.11"."""
     word = word_before(text, start)
-    if word.lower().removesuffix("s") in LABELS or _OR_LATER.match(text, end):
+    if is_labelling(word) or _OR_LATER.match(text, end):
         return True
     is_name = word != word.lower() and word.lower() not in FUNCTION_WORDS
     return is_name and text[start - 2] != "."

@@ -39,6 +39,7 @@ _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2([12]\d{3}|(?<=/)\d\d)(?!\w|[-/
 _QUARTER = re.compile(
     rf"(?i)(?:q([1-4])\b|(first|second|third|fourth|1st|2nd|3rd|4th)[ -]quarter\b){_THEN_YEAR}"
 )
+_CENTURY = re.compile(rf"(?i)([12]?\d(?:st|nd|rd|th)|{_NTH})[ -]century\b")
 _DECADE = re.compile(r"(1\d\d0|20\d0)'?s\b|'?([2-9]0)'?s\b")
 _ZONE = r"(?: ?(?P<zone>(?:UTC|GMT)(?:[-+]\d\d?(?::\d\d)?)?|[ECMP][SD]?T|[BIJ]ST|CES?T|Z)\b)?"
 _HOUR_WORDS = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
@@ -54,6 +55,7 @@ _CLOCK = re.compile(
 _WORD = re.compile(r"[A-Za-z]+\b")
 _BEFORE_A_MONTH = PREPOSITIONS | word_set("last next this early late mid every each and or")
 _BEFORE_A_VERB = word_set("to and or this each as that")
+_ALSO_WORDS = word_set("sun mon wed sat")
 _LIKE_A_DAY = re.compile(r"\.?(?:,? \d| ?[-–:] ?\w| to | through )")
 
 
@@ -93,7 +95,7 @@ def _named_month(text: str, start: int) -> Fact | None:
 
 
 def _is_no_date(text: str, match: re.Match[str]) -> bool:
-    """ "Clause 5 may apply", "you may first ask", "in June 20 people" with a unit."""
+    """ "Clause 5 may apply", "you may first ask", "in June 20 tons"."""
     goes_on = bool(re.match(r" [A-Za-z]", text[match.end() : match.end() + 2]))
     if match.start("month") < match.start("day"):
         if match["day"].isalpha() and not match["month"].istitle():
@@ -143,7 +145,10 @@ def _period(text: str, start: int) -> Fact | None:
         match[1] or word_before(text, start).lower() in ("the", "early", "late", "mid")
     ):
         decade = int(match[1] or "19" + match[2])
-        return found("date", text, start, match.end(), Moment(decade=decade))
+        century = [Moment(century=decade // 100 + 1)] if decade % 100 == 0 else []
+        return found("date", text, start, match.end(), Moment(decade=decade), *century)
+    if (match := _CENTURY.match(text, start)) and (nth := read_numeral(match[1], 0)):
+        return found("date", text, start, match.end(), Moment(century=int(nth.number)))
     return None
 
 
@@ -155,7 +160,8 @@ def _single_word(text: str, start: int) -> Fact | None:
         return found("date", text, start, end, Moment(hour=NAMED_HOURS[word], minute=0))
     if word in WEEKDAY_NAMES:
         in_range = text[max(start - 1, 0) : start] in ("-", "–") or previous in ("to", "through")
-        if "day" in word or (match[0].istitle() and (in_range or _LIKE_A_DAY.match(text, end))):
+        is_day = word not in _ALSO_WORDS or in_range or _LIKE_A_DAY.match(text, end)
+        if "day" in word or (match[0].istitle() and is_day):
             return found("date", text, start, end, Moment(weekday=WEEKDAY_NAMES[word]))
     elif word in MONTH_NAMES:
         is_placed = previous in _BEFORE_A_MONTH or text[max(start - 1, 0) : start] in ("-", "–")

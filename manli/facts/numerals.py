@@ -16,10 +16,16 @@ class Numeral(NamedTuple):
     """Or ``words``, ``fraction``, ``ordinal``, or ``comma`` for a decimal comma."""
     scale: int = 1
 
+    def scaled(self, scale: int, end: int) -> "Numeral":
+        form = "words" if self.form == "fraction" else self.form
+        return Numeral(self.number * scale, self.step * scale, end, form, self.scale * scale)
+
 
 VULGAR = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
 LOWERED = str.maketrans(SUPERSCRIPTS + "−–", "0123456789-+--")
+STARTS_A_SIGN = r"(?<![\w)%.+-])(?<!\b[12]\d{3} )(?<!:\d\d )(?<![ap]m )"
+"""Where a dash is a minus, and does not join two years or times."""
 MULTIPLES = SCALES | {"dozen": 12, "lakh": 10**5, "crore": 10**7}
 _PARTS = {"half": 2, "halve": 2, "quarter": 4} | {w: n for w, n in ORDINALS.items() if n > 2}
 
@@ -40,7 +46,7 @@ _EXPONENT = rf"(?: ?(?:\^|\*\*) ?[({{]?([-+−–]?\d\d?)(?!\d)[)}}]?|([{SUPERSC
 _TIMES_TEN = re.compile(rf" ?[×x*·] ?10{_EXPONENT}|[eE]([-+−]?\d\d?)\b")
 _POWER = re.compile(_EXPONENT)
 _ORDINAL_ENDING = re.compile(r"(?i)(?:st|nd|rd|th)\b")
-_MULTIPLE = re.compile(rf"(?i)(?: - |[ -])?({'|'.join(MULTIPLES)})\b")
+_MULTIPLE = re.compile(rf"(?i)(?: - |[ -])?({'|'.join(MULTIPLES)})(?:s(?! of))?\b")
 _AND_A_HALF = re.compile(r"(?i)[ -]and[ -](?:a|one)[ -](half|quarter)\b")
 _NEXT_WORD = re.compile(r"(?i)(?: - |[ -])?([a-z]+)\b")
 _SHARE = re.compile(
@@ -57,14 +63,16 @@ def read_numeral(text: str, at: int, is_tokenised: bool = False) -> Numeral | No
         numeral = _fraction(text, at) or _in_digits(text, at, is_tokenised)
     if numeral is None or numeral.form == "ordinal":
         return numeral
-    number, step, end, form, scale = numeral
-    if half := _AND_A_HALF.match(text, end):
-        number, step, end = number + Fraction(scale, _PARTS[half[1].lower()]), 0, half.end()
-    while scale < 10**6 and (multiple := _MULTIPLE.match(text, end)):
-        factor = MULTIPLES[multiple[1].lower()]
-        number, step, scale, end = number * factor, step * factor, scale * factor, multiple.end()
-        form = "words" if form == "fraction" else form
-    return Numeral(number, step, end, form, scale)
+    if half := _AND_A_HALF.match(text, numeral.end):
+        number = numeral.number + Fraction(numeral.scale, _PARTS[half[1].lower()])
+        numeral = numeral._replace(number=number, step=0, end=half.end())
+    return with_multiples(text, numeral)
+
+
+def with_multiples(text: str, numeral: Numeral) -> Numeral:
+    while numeral.scale < 10**6 and (multiple := _MULTIPLE.match(text, numeral.end)):
+        numeral = numeral.scaled(MULTIPLES[multiple[1].lower()], multiple.end())
+    return numeral
 
 
 def _in_digits(text: str, at: int, is_tokenised: bool) -> Numeral | None:
@@ -72,9 +80,9 @@ def _in_digits(text: str, at: int, is_tokenised: bool) -> Numeral | None:
         return None
     whole, decimals, end = re.sub(r"\D", "", match[1] or "0"), match[match.re.groups], match.end()
     decimals = decimals or match[2] or ""
-    if is_tokenised and len(whole) < 4 and not decimals:
-        if split := _SPLIT_DECIMALS.match(text, end):
-            decimals, end = split[1], split.end()
+    may_go_on = is_tokenised and len(whole) < 4 and not decimals
+    if may_go_on and (split := _SPLIT_DECIMALS.match(text, end)):
+        decimals, end = split[1], split.end()
     number, step = Fraction(int(whole + decimals), 10 ** len(decimals)), _step(whole, decimals)
     if not decimals and (ending := _ORDINAL_ENDING.match(text, end)):
         return Numeral(number, 0, ending.end(), "ordinal")

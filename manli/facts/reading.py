@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache
 
 from manli.english.numbers import CARDINALS, ORDINALS, PERIODS
 from manli.english.words import word_set
 from manli.facts.amounts import read_amount
+from manli.facts.bounds import with_bounds, with_brackets
 from manli.facts.dates import MONTH_NAMES, NAMED_HOURS, WEEKDAY_NAMES, read_date
-from manli.facts.joining import joined, with_bound, with_brackets
 from manli.facts.literals import read_address, read_literal
 from manli.facts.numerals import MULTIPLES
+from manli.facts.ranges import joined
 from manli.facts.values import Fact
 from manli.facts.wordy import read_wordy_amount
 
@@ -22,13 +22,13 @@ _PLAIN = str.maketrans(
         "\u212a": "K", **{chr(0xFEE0 + k): chr(k) for k in range(0x21, 0x7F)},
     }
 )  # fmt: skip
-_RESPELT = re.compile(r"\s{2,}|[^\S ]|[\u00ad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff]|[℃℉]")
-_DEGREES = {"℃": "°C", "℉": "°F"}
+_RESPELT = re.compile(r"\s{2,}|[^\S ]|[\u00ad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff]")
 _TOKEN = re.compile(r"(?P<word>[A-Za-z][a-z]+|a)(?=[,.;:!?)\"']*(?:\s|$))|\w+|[^\w\s,;?\"]")
 _OPENERS = {
     *CARDINALS, *ORDINALS, *PERIODS, *MONTH_NAMES, *WEEKDAY_NAMES, *NAMED_HOURS,
     *(name + "s" for name in MULTIPLES),
     *word_set("half hundred tens once twice thrice per each every minus negative no rs"),
+    *word_set("semiannual semiannually"), *(name + "fold" for name in CARDINALS),
 }  # fmt: skip
 _OPENING_ARTICLE = re.compile(
     rf"(?i)an? (?:{'|'.join([*MULTIPLES, *ORDINALS])}|half|quarter|minute|hour|day|night|week"
@@ -53,7 +53,7 @@ def _read(original: str) -> tuple[Fact, ...]:
             facts[-1:] = joined(facts[-1], fact, text, facts[-2].chars[1] if facts[1:2] else 0)
         else:
             facts.append(fact)
-    return tuple(_placed(fact, original, places) for fact in _bounded(facts, text))
+    return tuple(_placed(fact, original, places) for fact in with_bounds(facts, text))
 
 
 _cached = lru_cache(maxsize=4096)(_read)
@@ -67,7 +67,7 @@ def _plain(original: str) -> tuple[str, Sequence[int]]:
         written = match[0]
         # A wrapped line goes on, but nothing is read across a tab or a blank line.
         space = "\n" if "\t" in written or written.count("\n") > 1 else " "
-        new = space if written.isspace() else _DEGREES.get(written, "")
+        new = space if written.isspace() else ""
         parts += [text[at : match.start()], new]
         places += [*range(at, match.start()), *[match.start()] * len(new)]
         at = match.end()
@@ -95,24 +95,6 @@ def _scan(text: str) -> Iterator[Fact]:
         if fact:
             at = last = fact.chars[1]
             yield fact
-
-
-def _bounded(facts: list[Fact], text: str) -> list[Fact]:
-    """A sign such as "≤" was read as a literal, and gives way to the number that it bounds."""
-    done: list[Fact] = []
-    for k, fact in enumerate(facts):
-        is_sign = bool(done) and done[-1].kind == "literal" and len(done[-1].text) <= 3
-        kept = len(done) - is_sign
-        limit = facts[k + 1].chars[0] if k + 1 < len(facts) else len(text)
-        limit += text.startswith("+", limit) and limit == fact.chars[1]
-        if done and fact.chars[0] < done[-1].chars[1]:
-            continue
-        fact = with_bound(fact, text, done[kept - 1].chars[1] if kept else 0, limit)
-        if is_sign and fact.chars[0] < done[-1].chars[1]:
-            sign = done.pop()
-            fact = replace(fact, chars=(min(sign.chars[0], fact.chars[0]), fact.chars[1]))
-        done.append(fact)
-    return done
 
 
 def _placed(fact: Fact, original: str, places: Sequence[int]) -> Fact:

@@ -103,8 +103,8 @@ PREFIXES = {
 }  # fmt: skip
 
 TEMPERATURES = (
-    ("1", "273.15", "celsius, centigrade", "C"),
-    ("5/9", "45967/180", "fahrenheit", "F"),
+    ("1", "273.15", "celsius, centigrade", "C℃"),
+    ("5/9", "45967/180", "fahrenheit", "F℉"),
     ("1", "0", "kelvin", "K"),
 )
-"""The size of a degree and the scale's zero, both in kelvins, then names and a letter."""
+"""The size of a degree and the scale's zero, both in kelvins, then names and symbols."""

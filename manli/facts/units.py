@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
+from manli.english.words import word_set
 from manli.facts.unit_table import PREFIXES, TEMPERATURES, UNITS
 
 
@@ -22,6 +23,10 @@ class Unit(NamedTuple):
     def is_money(self) -> bool:
         return self.dimension[0][0].isupper()
 
+    @property
+    def is_frequency(self) -> bool:
+        return self.dimension == (("time", -1), ("times", 1))
+
     def times(self, other: "Unit", power: int) -> "Unit":
         powers = Counter(dict(self.dimension))
         powers.update({name: own * power for name, own in other.dimension})
@@ -33,14 +38,14 @@ Units = tuple[Unit, ...]
 PERCENT, ORDINAL, TIMES = (Unit(((name, 1),)) for name in ("percent", "ordinal", "times"))
 
 _LETTERS = r"[^\W\d_²³½¼¾]"
-_WORD = re.compile(rf"(?:[A-Z]{{1,2}})?\$|° ?[CFKcf]\b|U\.S\.|{_LETTERS}+(?:·m)?|[%‰°€£¥₹₽₩₿¢×]")
+_WORD = re.compile(rf"(?:[A-Z]{{1,2}})?\$|° ?[CFKcf]\b|U\.S\.|{_LETTERS}+(?:·m)?|[%‰°℃℉€£¥₹₽₩₿¢×]")
 _GAP = re.compile(r" - |\. |[ -]")
 _POWER_BEFORE = re.compile(r"(?i)(?:(square|sq\.?)|cubic|cu\.?)[ -]")
 _POWER_AFTER = re.compile(r"\^?([23])(?![\w.,]\d|\w)|([²³])| (squared|cubed)\b")
 _PER = re.compile(r" ?/ ?| per | (an?) (?=hour|minute|second)")
 _DAY = 86400
-# Words that a lower-cased or capitalised symbol must not be taken for.
-_WORDS = frozenset({"pa", "ma", "ah", "va", "us", "Ms", "US", "ev", "rs", "rub", "Mo", "PP", "MI"})
+# Words and abbreviations that must not be taken for a symbol in the wrong case.
+_WORDS = word_set("pa ah va us ev rs rub mo pp mi ha gal bar")
 
 
 @cache
@@ -68,13 +73,14 @@ def _spellings() -> tuple[dict[str, list[Unit]], dict[str, list[Unit]], dict[str
                 name, power = PREFIXES[prefix]
                 unit = Unit(dimension, Fraction(size) * Fraction(10) ** power)
                 add(unit, (name + word for word in words), (prefix + sign for sign in signs))
-    for size, zero, scale_names, letter in TEMPERATURES:
+    for size, zero, scale_names, letters in TEMPERATURES:
+        letter = letters[0]
         words = scale_names.split(", ")
         words += [
             f"{d} {w}" for d in ("degree", "degrees", "deg") for w in (*words, letter.lower())
         ]
         unit = Unit((("temperature", 1),), Fraction(size), Fraction(zero))
-        add(unit, words, ("°" + letter, letter))
+        add(unit, words, ("°" + letter, *letters))
         if letter != "K":
             add(unit, ["degree"], ["°", "deg"])
     lowered: dict[str, list[Unit]] = {}
@@ -85,11 +91,18 @@ def _spellings() -> tuple[dict[str, list[Unit]], dict[str, list[Unit]], dict[str
 
 
 def named(spelling: str) -> Units:
-    """A symbol's case matters. Only one that is no symbol as written, like "kw", may be any."""
+    """A symbol's case matters. One in no symbol's case, like "kw" or "KG", may be any of them."""
     names, symbols, lowered = _spellings()
     lower = spelling.lower()
-    units = symbols.get(spelling) or names.get(lower)
-    return tuple(units or (spelling not in _WORDS and lowered.get(lower)) or ())
+    if units := symbols.get(spelling) or names.get(lower):
+        return tuple(units)
+    if lower not in lowered or lower in _WORDS or spelling == "Ms":
+        return ()
+    is_prefixed = spelling[0] in PREFIXES and spelling[1:] in symbols and not spelling.islower()
+    if is_prefixed or (spelling[0].islower() and not spelling.islower()):
+        # "MA" or "mS" is a unit that the table lacks, which equals only itself.
+        return (Unit((("?" + spelling, 1),)),)
+    return tuple(lowered[lower])
 
 
 def simple_unit(text: str, at: int) -> tuple[Units, int]:

@@ -1,6 +1,6 @@
 """A fact, and the values that it may be read as."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -21,10 +21,17 @@ class Amount(NamedTuple):
     is_change: bool = False
     """Whether it is a difference, which matters for a temperature."""
 
+    def scaled(self, scale: int) -> "Amount":
+        number, step = self.number * scale, self.step * scale
+        return self._replace(
+            number=number, step=step, scale=scale, decimals=self.decimals * (scale == 1)
+        )
+
 
 class Moment(NamedTuple):
     """A date or a time of day. What the text leaves open is None."""
 
+    century: int | None = None
     decade: int | None = None
     year: int | None = None
     quarter: int | None = None
@@ -62,6 +69,9 @@ class Fact:
     """The two ends of a range or a score, each with the unit that they share."""
     vague: bool = False
     """Whether it is a word that often counts nothing, such as "one", "first" or "daily"."""
+
+    def spanning(self, text: str, start: int, end: int) -> "Fact":
+        return replace(self, chars=(start, end), text=text[start:end])
 
 
 def found(
