@@ -14,7 +14,7 @@ import torch
 from claim_examples import read_json_lines
 from safetensors.numpy import save_file
 
-from manli.judges.published import BASE
+from manli.judges.base import BASE
 from manli.neural.encoder.fetching import fetch_encoder
 from manli.neural.encoder.subwords import WEIGHTS_FILE
 from manli.neural.judge.narrowing import first_trained

@@ -1,15 +1,16 @@
 """What a judge is asked about each assertion of a reply: the claim in full, and its evidence."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from manli.checking.reply import Assertion, as_statement
 from manli.checking.retrieval import Retrieved, retrieve
 from manli.checking.source import Source
+from manli.checking.statements import Statement
 from manli.checking.terms import WORD, stems
 from manli.checking.wording import written_out
+from manli.english.grammar import PERSONAL
 
-_PERSONAL = frozenset("he she they it his her their its".split())
 _TWIN_SHARE = 0.7
 
 
@@ -22,14 +23,20 @@ class Query:
     """Where the assertion's own words start in `claim`, unless they were rewritten."""
     retrieved: Retrieved
     evidence: str
+    is_quoted: bool = False
+    """Whether it is a sentence of the source word for word, and means here what it does there."""
     includes_previous: bool = False
     """Whether `claim` opens with the claim before it."""
 
 
-def queries_of(source: Source, assertions: Sequence[Assertion], question: str) -> Iterator[Query]:
+def queries_of(
+    source: Source, assertions: Sequence[Assertion], question: str, is_copy: bool = False
+) -> Iterator[Query]:
+    """`is_copy` says that the text is the whole source, so that each claim is in its context."""
     previous = None
     for assertion in assertions:
-        yield (previous := query_of(source, assertion, question, previous))
+        previous = query_of(source, assertion, question, previous)
+        yield replace(previous, is_quoted=True) if is_copy else previous
 
 
 def query_of(
@@ -46,6 +53,12 @@ def query_of(
         claim = f"{assertion.lead_in} {own}".lstrip()
     leans = previous is not None and assertion.needs_previous and not assertion.lead_in
     anchor = previous.retrieved.matching[:1] if previous and leans else []
+    for number in () if assertion.is_short_answer or among is not None else source.copies(own):
+        is_in_place = not anchor or 0 < number - anchor[0] <= 2
+        if is_in_place and _has_same_lead_in(assertion, source[number]):
+            return Query(
+                assertion, claim, claim.rfind(own), Retrieved([number], [number]), own, True
+            )
     retrieved = retrieve(source, claim, question=question, among=among)
     if anchor and (twin := _twin_in_context(source, retrieved, anchor[0])) is not None:
         retrieved = Retrieved(sorted({*anchor, twin}), [twin])
@@ -66,7 +79,18 @@ def query_of(
         None if start < 0 else start,
         retrieved,
         written_out([source[number] for number in retrieved.evidence]),
-        includes_previous,
+        includes_previous=includes_previous,
+    )
+
+
+def _has_same_lead_in(assertion: Assertion, statement: Statement) -> bool:
+    """An item or a value says little without what it stands under."""
+    over = " ".join((*statement.scope, statement.subject, *statement.keys))
+    if assertion.lead_in:
+        return set(stems(assertion.lead_in)) <= set(stems(over))
+    place = statement.leaf.place
+    return not (
+        statement.is_field or place.speaker or statement.leaf.node.kind == "item" and over.strip()
     )
 
 
@@ -86,6 +110,6 @@ def _twin_in_context(source: Source, retrieved: Retrieved, anchor: int) -> int |
 
 def _has_strayed(claim: str, retrieved: Retrieved, anchor: list[int]) -> bool:
     """Whether it opens with a pronoun, and matches a place away from the claim before it."""
-    opens_with_pronoun = not _PERSONAL.isdisjoint(WORD.findall(claim.lower())[:4])
+    opens_with_pronoun = not PERSONAL.isdisjoint(WORD.findall(claim.lower())[:4])
     is_close = bool(anchor) and 0 <= retrieved.matching[0] - anchor[0] <= 1
     return opens_with_pronoun and not is_close and bool(stems(claim))

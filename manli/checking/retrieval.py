@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from manli.checking.source import Source
 from manli.checking.terms import WORD, is_content, stem, stems, terms_of
+from manli.english.grammar import POINTING_BACK
 
 # In words and signs. A source within the first is read whole. Evidence is filled up to the second
 # when a word of the claim is in none of it, and up to the third when many are not.
@@ -18,7 +19,6 @@ _COMMONEST = 2_000
 """A word of more statements than this picks out none, and would only cost time."""
 _PHRASE_WEIGHT = 0.5
 _LEAST_GAIN = 0.3
-_POINTING_BACK = frozenset("he she they it his her their its this these those that both".split())
 _FARTHEST_ANTECEDENT = 3
 _SHORT_FIELD = 14
 
@@ -136,7 +136,7 @@ def _antecedents(source: Source, number: int) -> list[int]:
     statement = source[number]
     while number and len(found) < _FARTHEST_ANTECEDENT and not source[number].is_field:
         opening = WORD.findall(source[number].words.lower())[:4]
-        if source[number - 1].passage != statement.passage or _POINTING_BACK.isdisjoint(opening):
+        if source[number - 1].passage != statement.passage or POINTING_BACK.isdisjoint(opening):
             break
         number -= 1
         found.append(number)

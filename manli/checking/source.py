@@ -7,9 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
+from manli.accounting.letters import plain_letters
 from manli.checking.statements import Statement, statements_of
 from manli.checking.terms import WORD, is_content, stem, stems, terms_of
 from manli.documents.document import Document
+from manli.facts import Fact, read_facts
 from manli.neural.sentences import SentenceEncoder
 
 _PIECE = re.compile(r"\w+|[^\w\s]")
@@ -34,6 +36,7 @@ class Source:
         ]
         self._holders: dict[str, list[int]] = defaultdict(list)
         self._spellings: dict[str, str] = {}
+        self._facts: dict[int, tuple[Fact, ...]] = {}
         self._vectors: dict[int, np.ndarray] = {}
         places: dict[tuple[str, ...], set[str]] = {}
         first: dict[tuple[object, ...], int] = {}
@@ -56,6 +59,44 @@ class Source:
 
     def holders(self, term: str) -> Sequence[int]:
         return self._holders.get(term, ())
+
+    def copies(self, sentence: str) -> list[int]:
+        """The statements that are this sentence, but for typography."""
+        wording = _wording(sentence)
+        alike = self._by_stems.get(tuple(stems(sentence)), ())
+        return [number for number in alike if _wording(self[number].excerpt.string) == wording]
+
+    def facts(self, number: int) -> tuple[Fact, ...]:
+        """Those of a statement's own words, and those of its place."""
+        if number not in self._facts:
+            each = self[number]
+            parts = (each.excerpt.string, *each.scope, each.subject, *each.keys)
+            self._facts[number] = tuple(fact for part in parts for fact in _facts_of(part))
+        return self._facts[number]
+
+    def fields_in_line(self, number: int) -> list[int]:
+        """The other fields of its row or record, and those under its key in the others."""
+        return [k for line in self._lines_of(number) for k in self._lines[line] if k != number]
+
+    def _lines_of(self, number: int) -> list[tuple[object, ...]]:
+        each = self[number]
+        lines = [(each.group,), (each.leaf.within("table") or each.passage, each.keys)]
+        return lines if each.is_field and each.subject and each.keys else []
+
+    @cached_property
+    def _lines(self) -> dict[tuple[object, ...], list[int]]:
+        found = defaultdict(list)
+        for number in self.distinct:
+            for line in self._lines_of(number):
+                found[line].append(number)
+        return found
+
+    @cached_property
+    def _by_stems(self) -> dict[tuple[str, ...], list[int]]:
+        found = defaultdict(list)
+        for number, words in enumerate(self.stems):
+            found[tuple(words)].append(number)
+        return found
 
     def near_terms(self, word: str) -> list[tuple[str, float]]:
         """The source's words that are most like this one in meaning, each with its cosine."""
@@ -87,6 +128,15 @@ class Source:
     def _vocabulary(self) -> tuple[list[str], np.ndarray]:
         assert self.encoder
         return list(self._spellings), _units(self.encoder.alone(list(self._spellings.values())))
+
+
+def _facts_of(words: str) -> tuple[Fact, ...]:
+    return read_facts(words) if words else ()
+
+
+def _wording(sentence: str) -> str:
+    plain = plain_letters(sentence).removesuffix(".")
+    return plain[:1].lower() + plain[1:]
 
 
 def _units(vectors: np.ndarray) -> np.ndarray:

@@ -43,11 +43,11 @@ class SentenceEncoder:
 
     def alone(self, words: Sequence[str]) -> np.ndarray:
         """A vector for each word out of context, which costs next to nothing."""
-        encoder, _ = self._load()
+        encoder, _ = self.load()
         return np.array([encoder.embeddings[list(ids)].mean(0) for ids in encoder.subwords(words)])
 
     def of_words(self, words: Sequence[str]) -> WordVectors:
-        encoder, graph = self._load()
+        encoder, graph = self.load()
         subwords = encoder.subwords(words)
         ids, sizes = np.concatenate(subwords), np.array(list(map(len, subwords)), dtype=np.int16)
         states = []
@@ -60,7 +60,7 @@ class SentenceEncoder:
         )
         return WordVectors(in_context, alone)
 
-    def _load(self) -> tuple[Encoder, Graph]:
+    def load(self) -> tuple[Encoder, Graph]:
         with self._lock:
             if self._loaded is None:
                 encoder = load_encoder(MINILM, self._encoder_folder)

@@ -3,8 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from manli.rte.checker import Checker, find_evidence
-from manli.rte.evidence import Claim, Conflict, Evidence, Quote, Support
+from manli.checking import Checker, Claim, Conflict, Evidence, Quote, Support, find_evidence
 
 if TYPE_CHECKING:
     from manli.rte.estimators import AlignmentFeatures, EntailmentClassifier

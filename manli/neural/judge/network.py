@@ -1,5 +1,6 @@
 """Running the judge's network on two strings."""
 
+import os
 import threading
 import zlib
 from collections.abc import Sequence
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from manli._util.cache import built_file
-from manli.neural.encoder.fetching import Published, fetch_encoder
+from manli.neural.encoder.fetching import Published, encoder_folder
 from manli.neural.encoder.subwords import TOKENIZER_FILE, WEIGHTS_FILE, map_arrays
 from manli.neural.judge.narrowing import kept_counts
 from manli.neural.judge.weights import LONGEST, Arrays, count_layers, distance_rows, joined
@@ -109,10 +110,13 @@ class JudgeNetwork:
         found = graph.run(feed(checkpoint, subwords), ["verdicts", "faults"])
         return Logits(found["verdicts"], found["faults"], subwords)
 
+    def fetch(self) -> Path:
+        return encoder_folder(self._files.published, os.environ.get("MANLI_ENCODER"))
+
     def load(self) -> tuple[Splitter, Arrays, Graph]:
         with self._lock:
             if self._loaded is None:
-                folder = fetch_encoder(self._files.published)
+                folder = self.fetch()
                 checkpoint = read_arrays(folder / WEIGHTS_FILE)
                 weights = read_arrays(self._rounded(checkpoint))
                 graph = Graph(

@@ -1,0 +1,95 @@
+"""Words that are all still there, but have changed places."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from manli.accounting.entries import Item
+from manli.accounting.pairing import Pairing, runs
+from manli.accounting.units import Unit
+from manli.english import ARTICLES, SYMMETRIC_VERBS
+from manli.english.grammar import ALWAYS_MUTUAL
+from manli.facts import comparable, difference
+
+_LONGEST_PARTY = 4
+_MOST_RUNS = 12
+_SEPARATORS = {",", ";", "and", "or", "nor", "&", "/", "(", ")", ":", "-"}
+_NOMINAL = {"NOUN", "PROPN", "PRON"}
+_Run = list[tuple[int, int]]
+
+
+def swapped_roles(pairing: Pairing) -> list[Item]:
+    return list(_exchanges(pairing)) or list(_reversals(pairing))
+
+
+def _exchanges(pairing: Pairing) -> Iterator[Item]:
+    """A ... B has become B ... A, with nothing else changed between them."""
+    found = runs([*pairing.kept, *pairing.moved])
+    if not pairing.moved or len(found) > _MOST_RUNS:
+        return
+    for first, second in combinations(found, 2):
+        old_between = pairing.old[first[-1][0] + 1 : second[0][0]]
+        new_between = pairing.new[second[-1][1] + 1 : first[0][1]]
+        if not new_between or _keys(old_between) != _keys(new_between):
+            continue
+        one, other = (_party(pairing, run) for run in (first, second))
+        if not (one and other and _are_alike(one[-1], other[-1])):
+            continue
+        if _may_change_places(one[-1], other[-1], old_between):
+            continue
+        is_fact = one[-1].fact and other[-1].fact
+        reason = difference(one[-1].fact, other[-1].fact) if is_fact else "role"  # type: ignore[arg-type]
+        partners = pairing.partners
+        yield Item(one, [partners[unit] for unit in other], "finding", reason)
+        yield Item(other, [partners[unit] for unit in one], "finding", reason)
+
+
+def _keys(units: list[Unit]) -> list[str]:
+    return [unit.lemma for unit in units if unit.key not in ARTICLES]
+
+
+def _party(pairing: Pairing, run: _Run) -> list[Unit]:
+    units = [pairing.old[i] for i, _ in run]
+    named = [u for u in units if u.says_much or u.word_class == "PRON"]
+    return named if len(named) <= _LONGEST_PARTY else []
+
+
+def _are_alike(one: Unit, other: Unit) -> bool:
+    if one.fact or other.fact:
+        return bool(one.fact and other.fact and comparable(one.fact, other.fact))
+    return one.word_class == other.word_class or {one.word_class, other.word_class} <= _NOMINAL
+
+
+def _may_change_places(party: Unit, other: Unit, between: list[Unit]) -> bool:
+    """The items of a list, and the sides of "is" or "meets"."""
+    words = [unit for unit in between if unit.key not in ARTICLES]
+    others = [unit for unit in words if unit.key not in _SEPARATORS]
+    if len(others) < len(words) and all(_are_alike(party, unit) for unit in others):
+        return True
+    lemmas = {unit.lemma for unit in others} - {"be", "have", "with", "to"}
+    are_peers = any(unit.is_name or unit.word_class == "PRON" for unit in (party, other))
+    mutual = SYMMETRIC_VERBS if are_peers else ALWAYS_MUTUAL
+    return bool(others) and lemmas <= mutual and others[0].word_class in ("VERB", "AUX")
+
+
+def _reversals(pairing: Pairing) -> Iterator[Item]:
+    """Who does it and to whom have changed, as when only the verb is made passive."""
+    partners = pairing.partners
+    for verb in pairing.new:
+        if verb.word_class != "VERB" or verb not in partners or verb.lemma in SYMMETRIC_VERBS:
+            continue
+        now, before = _parties(verb, pairing.new), _parties(partners[verb], pairing.old)
+        if len(now) == len(before) == 2 and all(
+            partners.get(now[role]) is before[not role] for role in (True, False)
+        ):
+            yield from (Item([before[role]], [now[role]], "finding", "role") for role in now)
+
+
+def _parties(verb: Unit, units: list[Unit]) -> dict[bool, Unit]:
+    """True for the one that acts, and False for the one acted on."""
+    text, found = verb.parse, {}
+    for child in text.children[verb.last]:
+        relation = text.relations[child]
+        if relation in ("nsubj", "agent", "dobj", "nsubjpass"):
+            token = next(iter(text.children[child]), child) if relation == "agent" else child
+            found[relation in ("nsubj", "agent")] = token
+    return {r: u for r, token in found.items() for u in units if u.tokens[0] <= token <= u.last}

@@ -1,0 +1,28 @@
+"""A claim that is pasted together from its evidence, which a judge trusts too much."""
+
+import math
+
+from manli.checking.queries import Query
+from manli.checking.terms import is_content, stems
+
+WEIGHT = 1.0
+"""What the logit of support loses for the logarithm of the seams. It may not be negative."""
+
+_MOST_NEW_PAIRS = 0.3
+
+
+def seam_penalty(query: Query) -> float:
+    return WEIGHT * math.log1p(seams_of(query.assertion.excerpt.string, query.evidence))
+
+
+def seams_of(claim: str, evidence: str) -> int:
+    """How often a claim that is copied piece by piece must jump. It is 0 for one in its own words."""
+    words, context = stems(claim), stems(evidence)
+    if any(is_content(word) and word not in context for word in words):
+        return 0
+    seams, places = 0, set(range(len(context)))
+    for word in words:
+        starts = {k for k, other in enumerate(context) if other == word}
+        seams += places.isdisjoint(starts)
+        places = {k + 1 for k in (places & starts) or starts}
+    return seams if seams <= _MOST_NEW_PAIRS * len(words) else 0

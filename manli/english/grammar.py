@@ -1,0 +1,48 @@
+"""What pronouns, prefixes and graded words say, beyond being in a list."""
+
+from manli.english.words import word_set
+
+PERSONS = {
+    word: forms.split()[0]
+    for forms in (
+        "i me my mine myself",
+        "we us our ours ourselves",
+        "you your yours yourself yourselves",
+        "he him his himself",
+        "she her hers herself",
+    )
+    for word in forms.split()
+}
+"""The pronouns that can stand for nothing but one party, each with its subject form."""
+PERSONAL = word_set("he she they it his her their its")
+POINTING_BACK = PERSONAL | word_set("this these those that both")
+RELATIVES = word_set("who which")
+ALWAYS_MUTUAL = word_set("meet equal resemble border adjoin")
+"""The symmetric verbs that have no one-sided sense too, as "marry" and "join" have."""
+DENYING_PREFIXES = ("non", "un", "in", "im", "il", "ir", "dis")
+# These two are keyed by the meanings of closed phrases.
+IMPLIES = {
+    "all": word_set("most many some"),
+    "most": word_set("many some"),
+    "many": word_set("some"),
+    "always": word_set("usually often sometimes"),
+    "usually": word_set("often sometimes"),
+    "often": word_set("usually sometimes"),
+    "will": word_set("may might would") | {"able to"},
+    "would": word_set("will might"),
+    "must": word_set("should"),
+    "may": {"might", "able to"},
+    "might": {"may", "able to"},
+    "able to": word_set("may might"),
+    "but": word_set("and"),
+    "and": word_set("but"),
+}
+NEEDS_SAYING = {"may", "might", "if", "only if", "if and only if", "unless", "except", "subject to"}
+"""A claim that leaves one of these out says more than its source."""
+OPPOSITES = [
+    {"for", "against"},
+    {"above", "below"},
+    {"up", "down"},
+    {"in", "outside"},
+    {"to", "from"},
+]

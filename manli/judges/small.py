@@ -1,0 +1,30 @@
+"""The quick judge: the entailment heads of the network behind the `deep` models."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from manli.judges.calibration import Scores
+from manli.judges.parses import parsed_pairs
+from manli.judges.shipped import ShippedJudge
+from manli.neural.entailment import EntailmentNetwork
+from manli.parsing import Parser
+
+
+@cache
+def shipped_network() -> EntailmentNetwork:
+    return EntailmentNetwork.load()
+
+
+class SmallJudge(ShippedJudge):
+    name = "small"
+
+    def __init__(self, parser: Parser, network: EntailmentNetwork | None = None) -> None:
+        self._parser, self._network = parser, network
+
+    def prepare(self) -> None:
+        self._network = self._network or shipped_network()
+
+    def scores(self, pairs: Sequence[tuple[str, str]]) -> list[Scores]:
+        network = self._network or shipped_network()
+        found = [(network(pair), pair.target) for pair in parsed_pairs(self._parser, pairs)]
+        return [Scores(each.logits, each.unsupported, claim.offsets) for each, claim in found]
