@@ -17,7 +17,7 @@ logger = logging.getLogger("manli")
 _SETTINGS = ("epochs", "seed", "rate", "decay", "margin", "miss_cost", "vague", "shards")
 _PASSED = (
     "links", "constraints", "features", "proposers", "max_phrase", "gaps", "remember", "retrain",
-    "parser", "encoder", "jobs", "scheduler",
+    "parser", "encoder", "languages", "jobs", "scheduler",
 )  # fmt: skip
 
 
@@ -59,6 +59,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="train this network too (needs the train extra)",
     )
     _add_perceptron(parser)
+    options.add_languages(parser)
     options.add_jobs(parser)
     options.add_resources(parser)
     options.add_reading(parser)

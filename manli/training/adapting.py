@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
@@ -16,8 +16,8 @@ from manli.formats.records import Record
 from manli.limits import Limits
 from manli.model import Model, Scoring, with_gaps
 from manli.parallel.cores import count_jobs
-from manli.parsing import Parser
 from manli.pipeline import plugins
+from manli.pipeline.languages import parser_for
 from manli.training.assessing import report_finished
 from manli.training.fitting import Fold, fit
 from manli.training.settings import Settings
@@ -44,6 +44,7 @@ def train(
     settings: Settings | None = None,
     parser: str | os.PathLike[str] | None = None,
     encoder: str | os.PathLike[str] | None = None,
+    languages: str | Sequence[str] | None = None,
     limits: Limits | None = None,
     jobs: int | None = 1,
     scheduler: str | None = None,
@@ -53,7 +54,8 @@ def train(
     `constraints` replace the model's own; `features` and `proposers` add to its own. `pointer`
     says which of the model's two sets of weights to train, and makes that the default. `retrain`
     names a network to train first, "scorer" or "pointer", which needs torch. When adapting, the
-    model is made to `remember` the links that its weights still get wrong.
+    model is made to `remember` the links that its weights still get wrong. `languages` name
+    the tokenizers that cut the strings of a multilingual model.
     """
     _check_arguments(
         links=links, max_phrase=max_phrase, gaps=gaps, pointer=pointer, remember=remember,
@@ -71,7 +73,7 @@ def train(
     pointer = retrain == "pointer" or (model.pointer_default if pointer is None else pointer)
     settings = settings or Settings.for_model(model, pointer)
     model = replace(model, links=links or model.links, pointer_default=pointer)
-    if pointer and model.pointer_scoring is None:
+    if pointer and model.pointer_scoring is None and model.is_english:
         if retrain == "scorer":
             raise UsageError("train the scorer first, and the pointer in a second run")
         model, retrain = with_blank_pointer(model), "pointer"
@@ -86,7 +88,10 @@ def train(
         # New evidence starts with no weight, and small steps would leave it with none.
         settings = replace(settings, pairs_for_full_rate=0)
     model = replace(model, pointer_scoring=scoring) if pointer else replace(model, scoring=scoring)
-    reader, folder = Parser(parser, limits), os.fspath(encoder) if encoder else None
+    folder = os.fspath(encoder) if encoder else None
+    reading: dict[str, Any] = {"languages": languages, "encoder": folder, "limits": limits}
+    reading["parser"] = None if parser is None else os.fspath(parser)
+    reader = parser_for(model, **reading)
     folds = [Fold(records)]
     if retrain is not None:
         _check_retraining(retrain, model)
@@ -107,7 +112,7 @@ def train(
         remember=remember and init is not None and not settings.vague,
     )
     if dev and _log.isEnabledFor(logging.INFO):
-        aligner = Aligner.load(model, parser=parser, encoder=encoder, limits=limits, **objects)
+        aligner = Aligner.load(model, **reading, **objects)
         report_finished(aligner, dev, jobs=jobs, scheduler=scheduler)
     return model
 

@@ -15,6 +15,7 @@ from manli.model import Model, Scoring
 from manli.parallel import ordered_map
 from manli.parsing import Parser
 from manli.pipeline import Pipeline
+from manli.pipeline.languages import parser_for
 from manli.text import Text
 from manli.training.assessing import assess, calibrate, summary, warn_if_far, warn_if_worse
 from manli.training.examples import Example, make_example, naming, pair_of
@@ -80,7 +81,7 @@ def fit(
     `objects` are the plugins that have no name to look up, as `Pipeline.build` takes them.
     With `remember`, the links that the weights still get wrong become corrections.
     """
-    settings, parser = settings or Settings(), parser or Parser()
+    settings, parser = settings or Settings(), parser or parser_for(model, encoder=encoder)
     scoring = model.scoring_for(pointer)
     parsed_here = False
     places: list[str] = []
@@ -137,7 +138,7 @@ def fit(
     about = {
         **model.about,
         "manli": manli.__version__,
-        "wordnet": wordnet.VERSION,
+        **({"wordnet": wordnet.VERSION} if model.is_english else {}),
         "parser": parser.version if parsed_here else model.about.get("parser", "given parses"),
         "pointer_training" if pointer else "training": account,
     }

@@ -8,7 +8,8 @@ PROGRAMS = {
     "chromium": ("chromium", "chromium-browser", "google-chrome"),
     "firefox": ("firefox", "firefox-esr"),
 }
-# That channel drives an ordinary Firefox, through WebDriver BiDi.
+# That channel drives an ordinary Firefox, through WebDriver BiDi. Playwright 1.58 works with
+# Firefox 153; 1.66 sends a command that it lacks.
 LAUNCH = {"chromium": {"args": ["--disable-gpu"]}, "firefox": {"channel": "moz-firefox"}}
 
 
@@ -35,7 +36,7 @@ def tab_with(browser):
 
 
 @pytest.fixture
-def show(tab_with, tmp_path):
+def show(browser, tab_with, tmp_path):
     """Opens HTML, and afterwards checks that it logged nothing and asked for nothing else."""
     path, problems, listening = tmp_path / "page.html", [], set()
     listeners = {
@@ -45,12 +46,16 @@ def show(tab_with, tmp_path):
     }
 
     def show(html, size=(1200, 700), scheme="light", **options):
+        is_ordinary = scheme == "light" and options.get("java_script_enabled", True)
+        if not is_ordinary and browser.browser_type.name != "chromium":
+            pytest.skip("Playwright cannot give Firefox dark colours, or switch off its scripts")
         path.write_text(html, encoding="utf-8")
         page = tab_with(**options)
         if page not in listening:
             listening.add(page)
             for event, listener in listeners.items():
                 page.on(event, listener)
+        page.bring_to_front()
         page.set_viewport_size({"width": size[0], "height": size[1]})
         page.emulate_media(color_scheme=scheme)
         page.mouse.move(0, 0)

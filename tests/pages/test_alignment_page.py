@@ -351,7 +351,9 @@ def test_a_gapped_phrase_is_one_edit_in_every_view_with_its_relation(show):
     assert shown(page, ".lit") == ["turn", "down", "reject"]
     assert "“turn … down” → “reject” · more specific" in page.text_content("#status")
     tag = page.eval_on_selector(".target .SUB", "node => getComputedStyle(node, '::after').content")
-    assert tag == '"more specific"'
+    # Firefox does not work the value out.
+    written = page.get_attribute(".target .SUB", "data-relation")
+    assert tag.replace("attr(data-relation)", f'"{written}"') == '"more specific"'
     page.click("[data-view=matrix]")
     widths = page.eval_on_selector_all(".matrix .SUB", "all => all.map(box => box.getBBox().width)")
     assert widths == [15, 15]

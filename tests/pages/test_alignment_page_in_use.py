@@ -113,3 +113,12 @@ def test_right_to_left_text_is_read_from_the_right_with_its_foreign_names_in_ord
     page.hover(".source .SUB")
     source, target = left_edges(page, "#status bdi")
     assert source < target
+
+
+@pytest.mark.parametrize("key", ["Enter", "Escape"])
+def test_the_search_box_lets_go_of_the_keyboard(show, key):
+    page = show(page_of([ShownPair("1", ANN), ShownPair("2", ANN)]))
+    page.keyboard.type("/ann")
+    assert page.locator("#search:focus").input_value() == "ann"
+    page.keyboard.press(key)
+    assert page.locator("#search:focus").count() == 0

@@ -114,6 +114,7 @@ function toggleView(button) {
   // Below long texts it would be far from the button that closes it.
   (card.querySelector(".texts:not(.long)") ?? card.querySelector("header")).after(view);
   reveal(view);
+  if (card.querySelector(".texts.long")) reveal(button);
   light(chosen);
 }
 

@@ -39,8 +39,18 @@ function search() {
 
 if (searchBox) {
   searchBox.addEventListener("input", search);
+  // While a field has the focus, the page's keys are letters.
+  searchBox.addEventListener("keydown", ({ key, isComposing }) => {
+    if (!isComposing && (key === "Enter" || key === "Escape")) searchBox.blur();
+  });
   onKeys({ "/": () => searchBox.focus() });
-  document.getElementById("order").addEventListener("change", ({ target: { value } }) => {
+  const order = document.getElementById("order");
+  // Arrows change the order step by step, so only a pointer's choice gives the keyboard back.
+  let byPointer = false;
+  order.addEventListener("pointerdown", () => (byPointer = true));
+  order.addEventListener("keydown", ({ key }) => (key === "Escape" ? order.blur() : (byPointer = false)));
+  order.addEventListener("change", ({ target: { value } }) => {
+    if (byPointer) order.blur();
     const ordered = value === "written" ? cards : [...cards].sort((a, b) => a.dataset[value] - b.dataset[value]);
     fill(document.querySelector("main"), {}, ordered);
   });
