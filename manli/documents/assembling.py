@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import repeat
 
 from manli.documents.document import CELL_BREAK, PARAGRAPH_BREAK, Document
@@ -27,9 +28,7 @@ def from_markup(text: str, drafts: list[Draft], input_format: str) -> Document:
             ends.extend(repeat(end, length))
 
     writer = _Writer(note_origin, lambda draft, node: None)
-    root, prose = writer.root(drafts), writer.prose()
-    leaves, attachments = leaves_of(root, prose), tuple(writer.attachments)
-    return Document(text, prose, (starts, ends), root, leaves, attachments, input_format)
+    return replace(writer.document(drafts, input_format), text=text, origins=(starts, ends))
 
 
 def from_file(
@@ -39,10 +38,7 @@ def from_file(
     on_node: Callable[[Draft, Node], None] = lambda draft, node: None,
 ) -> Document:
     """The file is not text, so ranges count in its prose. `on_piece` is told where each starts."""
-    writer = _Writer(on_piece, on_node)
-    root, prose = writer.root(drafts), writer.prose()
-    leaves, attachments = leaves_of(root, prose), tuple(writer.attachments)
-    return Document(prose, prose, None, root, leaves, attachments, input_format)
+    return _Writer(on_piece, on_node).document(drafts, input_format)
 
 
 def from_plain_text(text: str, drafts: list[Draft]) -> Document:
@@ -83,14 +79,14 @@ class _Writer:
         self._written: list[str] = []
         self._length = 0
         self._separator = ""
-        self.attachments: list[Attachment] = []
+        self._attachments: list[Attachment] = []
+        self._unprinted: list[Span] = []
 
-    def prose(self) -> str:
-        return "".join(self._written)
-
-    def root(self, drafts: list[Draft]) -> Node:
-        children = self._nodes(drafts)
-        return Node("document", (0, self._length), children)
+    def document(self, drafts: list[Draft], input_format: str) -> Document:
+        children, prose = self._nodes(drafts), "".join(self._written)
+        root = Node("document", (0, len(prose)), children)
+        found = root, leaves_of(root, prose), tuple(self._attachments), input_format
+        return Document(prose, prose, None, *found, unprinted=tuple(self._unprinted))
 
     def _nodes(self, drafts: list[Draft]) -> tuple[Node, ...]:
         nodes = []
@@ -113,7 +109,7 @@ class _Writer:
             self._write(Piece(self._separator))
             self._separator = ""
         start = self._length
-        self.attachments += [attachment._replace(at=start) for attachment in draft.attachments]
+        self._attachments += [attachment._replace(at=start) for attachment in draft.attachments]
         for piece in draft.pieces if has_text else ():
             self._write(piece)
         children = self._nodes(draft.children)
@@ -126,4 +122,8 @@ class _Writer:
     def _write(self, piece: Piece) -> None:
         self._on_piece(piece, self._length)
         self._written.append(piece.text)
-        self._length += len(piece.text)
+        start, self._length = self._length, self._length + len(piece.text)
+        if piece.unprinted:
+            if self._unprinted and self._unprinted[-1][1] == start:
+                start = self._unprinted.pop()[0]
+            self._unprinted.append((start, self._length))

@@ -29,6 +29,8 @@ class Document:
     """A Word file's bytes, since a pipe cannot be read twice."""
     capitals: tuple[Span, ...] = field(default=(), repr=False)
     """The prose that is printed in capitals, however it was typed."""
+    unprinted: tuple[Span, ...] = field(default=(), repr=False)
+    """The prose that is not printed, such as the addresses of links."""
     read_beside: Callable[["Document"], "Document"] | None = field(default=None, repr=False)
     """Reads a PDF again, taking from another version what its pages leave open."""
 

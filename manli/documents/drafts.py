@@ -17,6 +17,8 @@ class Piece(NamedTuple):
     """Where it was typed. If the lengths differ, each character stands for the whole range."""
     source: Any = None
     """What it came from in a file that is not text."""
+    unprinted: bool = False
+    """It is not printed, as a link's address or the language of a block of code is not."""
 
 
 @dataclass(eq=False, slots=True)
@@ -55,8 +57,8 @@ def typed(text: str, start: int, end: int) -> Piece:
     return Piece(text[start:end], start, end)
 
 
-def row_of(cells: list[Draft], header: bool = False) -> Draft:
+def row_of(cells: list[Draft]) -> Draft:
     """A row in which each cell covers one column."""
     for column, cell in enumerate(cells):
         cell.columns = column, column + 1
-    return Draft("row", children=cells, header=header)
+    return Draft("row", children=cells)

@@ -97,12 +97,13 @@ class _Reader:
             elif token.type == "blockquote_open":
                 blocks += self.blocks(tokens)
             elif token.type == "table":
-                rows = [self._row(*row, k == 0) for k, row in enumerate(token.meta["rows"])]
+                rows = [self._row(*row) for row in token.meta["rows"]]
+                rows[0].header = True
                 blocks.append(Draft("table", children=rows))
             elif token.type == "html_block":
                 blocks.append(Draft("paragraph", self._verbatim(token.content, line)))
             elif token.type in ("fence", "code_block"):
-                info = self._verbatim(token.info, line)
+                info = [p._replace(unprinted=True) for p in self._verbatim(token.info, line)]
                 code = self._verbatim(token.content, line + (token.type == "fence"))
                 gap = [Piece(PARAGRAPH_BREAK)] if info and code else []
                 blocks.append(Draft("code", [*info, *gap, *code]))
@@ -127,14 +128,18 @@ class _Reader:
             items.append(item.hold(self.blocks(tokens, in_item=True)))
         return Draft("list", children=items)
 
-    def _row(self, line: int, content: str, header: bool) -> Draft:
+    def _row(self, line: int, content: str) -> Draft:
         content, cells = content.strip(), []
         offset = self._start(content, line)
         for start, end in cell_spans(content, 0, len(content)):
             tokens = _parser().inline.parse(content[start:end], _parser(), {}, [])
             pieces, shift = inline_pieces(content[start:end], tokens), offset + start
-            cells.append(Draft("cell", [Piece(t, a + shift, b + shift) for t, a, b, _ in pieces]))
-        return row_of(cells, header)
+            cells.append(
+                Draft(
+                    "cell", [p._replace(start=p.start + shift, end=p.end + shift) for p in pieces]
+                )
+            )
+        return row_of(cells)
 
     def _verbatim(self, content: str, line: int) -> list[Piece]:
         parts = re.finditer(r"\n|[^\S\n]+|\S(?:.*\S)?", content.rstrip())
@@ -153,7 +158,7 @@ class _Reader:
             start, words_start, length = shifts[bisect_right(starts, at) - 1]
             return start + min(max(at - words_start, 0), length)
 
-        return [Piece(text, in_text(start), in_text(end)) for text, start, end, _ in pieces]
+        return [p._replace(start=in_text(p.start), end=in_text(p.end)) for p in pieces]
 
     def _start(self, words: str, line: int) -> int:
         start, end = (self._lines[min(k, len(self._lines) - 1)] for k in (line, line + 1))

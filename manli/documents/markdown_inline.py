@@ -80,15 +80,16 @@ class _Reader:
 
     def _address(self, token: Token, address: str) -> None:
         start, end = self._step(address)
-        self.pieces.append(Piece(" (", start, start + 2))
+        pieces = [Piece(" (", start, start + 2)]
         at = start + 2
         parts = filter(None, (str(token.attrs.get(name, "")) for name in ("href", "src", "title")))
         for k, part in enumerate(parts):
             found = self._content.find(part, at, end) if "\n" not in part else -1
             span = (found, found + len(part)) if found >= 0 else (at, end - 1)
-            self.pieces += [Piece(" " * bool(k), at, at), Piece(part, *span)]
+            pieces += [Piece(" " * bool(k), at, at), Piece(part, *span)]
             at = span[1]
-        self.pieces.append(Piece(")", end - 1, end))
+        pieces.append(Piece(")", end - 1, end))
+        self.pieces += [piece._replace(unprinted=True) for piece in pieces]
 
     def _lines(self, text: str) -> None:
         for k, line in enumerate(text.split("\n")):

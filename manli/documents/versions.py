@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from manli.documents.document import Document
 
-_ANCHOR = re.compile(r"(?<=\S) \(#[^\W\d][^\s()]*\)")
+_OUTSIDE = re.compile(r" \([a-zA-Z]+:")
 
 
 def comparable(old: Document, new: Document) -> tuple[Document, Document]:
@@ -24,20 +24,18 @@ def _beside(document: Document, other: Document) -> Document:
 
 
 def _printed(document: Document, pdf: Document) -> Document:
-    """A page shows the capitals that a style made, and not the names of anchors."""
-    if document.input_format in ("pdf", "text"):
+    """A page shows the capitals that a style made, and of addresses only those it links to."""
+    if pdf.input_format != "pdf" or document.input_format == "pdf":
         return document
-    parts, at = [], 0
+    letters = list(document.prose)
     for start, end in document.capitals:
-        capitals = (c.upper() if len(c.upper()) == 1 else c for c in document.prose[start:end])
-        parts += [document.prose[at:start], *capitals]
-        at = end
-    typed = set(_ANCHOR.findall(pdf.prose))
-    prose = _ANCHOR.sub(
-        lambda anchor: anchor[0] if anchor[0] in typed else " " * len(anchor[0]),
-        "".join(parts) + document.prose[at:],
-    )
-    return replace(document, prose=prose)
+        letters[start:end] = (c.upper() if len(c.upper()) == 1 else c for c in letters[start:end])
+    linked = {pdf.prose[start:end] for start, end in pdf.unprinted}
+    for start, end in document.unprinted:
+        address = document.prose[start:end]
+        if not (linked and _OUTSIDE.match(address) or address in linked):
+            letters[start:end] = " " * (end - start)
+    return replace(document, prose="".join(letters))
 
 
 def _without_margins(document: Document) -> Document:

@@ -66,7 +66,8 @@ class _Flow:
                 self._read(child, look)
             if tag == "a" and (address := element.attributes.get("href", "").strip()):
                 words = objects.words(self._text, element)
-                self._add(Piece(marks.shown_address(words, address)), look._replace(shift=0))
+                shown = Piece(marks.shown_address(words, address), unprinted=True)
+                self._add(shown, look._replace(shift=0))
 
     def _add(self, piece: Piece, look: Look) -> None:
         after_space = not self._pieces or self._pieces[-1][0].text[-1] in " \n"
@@ -99,7 +100,8 @@ class _Flow:
 
     def _table(self, table: Element, look: Look) -> list[Draft]:
         """A browser shows a caption, and whatever is in no cell, above the table."""
-        rows, above = [], []
+        rows: list[Draft] = []
+        above: list[Draft] = []
         covered: dict[int, int] = {}
         for row, row_look, in_head in self._rows(table, look):
             if row.tag != "tr":

@@ -36,7 +36,8 @@ class Flow:
                     self._add_table(part, at_top)
                 else:
                     self._add_line(self._blocks, part, right, at_top)
-                at_top = False
+                # The rest of a row may come before the rest of its table.
+                at_top = at_top and isinstance(self._blocks[-1], Table) and isinstance(part, list)
 
     def attach(self, attachment: Attachment) -> None:
         self._attachments.setdefault(max(len(self._blocks) - 1, 0), []).append(attachment)
@@ -51,11 +52,23 @@ class Flow:
 
     def _add_line(self, blocks: list[Any], row: list[Line], right: float, at_top: bool) -> None:
         line, last = joined(row), blocks[-1] if blocks else None
+        if isinstance(last, Table) and (cell := self._unfinished(last, line, at_top)):
+            cell.lines.append(replace(line, y=cell.lines[-1].y + self._spacing * line.size))
+            return
         spacing = None if at_top else self._spacing
         if not (isinstance(last, Paragraph) and continues(last, line, spacing, self._hints)):
             blocks.append(last := Paragraph([], right))
         last.lines.append(line)
         last.right = right
+
+    def _unfinished(self, table: Table, line: Line, at_top: bool) -> Cell | None:
+        """The cell of the last row that this line goes on with, over the end of a page."""
+        cells = [cell for cell in table.rows[-1] if cell.lines]
+        known = [self._hints.runs_on(cell.lines[-1].text, line.text) for cell in cells]
+        if True in known:
+            return cells[known.index(True)]
+        goes_on = at_top and line.text[0].islower() and False not in known
+        return max(cells, key=lambda cell: len(cell.lines)) if goes_on and cells else None
 
     def _add_table(self, table: Table, at_top: bool) -> None:
         """One that goes on from the last page may repeat its headings, and finish a row."""

@@ -2,19 +2,21 @@
 
 from collections.abc import Callable, Iterator
 from ctypes import c_float, c_int, c_uint, create_string_buffer
-from itertools import pairwise
+from itertools import pairwise, permutations
 from typing import Any
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from manli.documents.attachments import attachment
-from manli.documents.pdf.page import Box, Line, Page
+from manli.documents.marks import TICKED, UNTICKED
+from manli.documents.pdf.page import Box, Line, Page, Run
 
 Upright = Callable[[float, float], tuple[float, float]]
 """From the file's coordinates to those of the page as it is read."""
 
 _THICKEST_RULE = 3.2
+_MOST_BOX_SIDES = 400
 _WHITE = (255, 255, 255)
 
 
@@ -28,11 +30,35 @@ class Graphics:
         self._read((raw.FPDFPage_GetObject(source, k) for k in range(count)), pdfium.PdfMatrix())
         self.links = list(self._links(source))
 
+    def add_boxes(self, page: Page) -> None:
+        """A small square beside words is a check box, and ticked if anything is drawn in it."""
+        short = {rule for rule in self.rules if 5 < rule.right - rule.left < 20}
+        if len(short) > _MOST_BOX_SIDES:
+            return
+        for top, bottom in permutations(sorted(short), 2):
+            side = top.right - top.left
+            if abs(bottom.left - top.left) + abs(bottom.top - top.top - side) > 1.5:
+                continue
+            box = Box(top.left - 2, top.top - 2, top.right + 2, bottom.bottom + 2)
+            level = [line for line in page.lines if box.top < line.y - line.size / 3 < box.bottom]
+            if not level or any(line.left < top.right and line.right > top.left for line in level):
+                continue
+            inside = [s for s in self._shapes if box.holds(*s[0][:2]) and box.holds(*s[0][2:])]
+            self._shapes = [shape for shape in self._shapes if shape not in inside]
+            sign = TICKED if inside else UNTICKED
+            if following := [line for line in level if 0 < line.left - top.left < 4 * side]:
+                following[0].runs.insert(0, Run(f"{sign} "))
+                following[0].left = top.left
+            else:
+                place = top.left, top.right, level[0].y, level[0].size, level[0].order
+                page.lines.append(Line([Run(sign)], *place))
+
     def add_pictures(self, page: Page, number: int) -> None:
-        """A shape with words on it is only their background."""
+        """A shape with words on it is only their background, as are the cells beside it."""
         for box, data in self._images:
             page.pictures.append((box, attachment("picture", f"page {number}", data)))
-        shapes = [shape for shape in self._shapes if not _is_behind(shape[0], page.lines)]
+        shaded = {box[1::2] for box, _ in self._shapes if _is_behind(box, page.lines)}
+        shapes = [shape for shape in self._shapes if shape[0][1::2] not in shaded]
         groups: list[list[tuple[Box, tuple[int, ...]]]] = []
         bottom = float("-inf")
         for shape in sorted(shapes, key=lambda shape: round(shape[0].top)):

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from manli.documents.document import Document
+from manli.documents.symbols import in_font
 from manli.documents.tree import Leaf
 
 _WORD = re.compile(r"\w+")
@@ -24,6 +25,8 @@ class Hints:
         parts = list(_parts(other)) if other else []
         leaves, texts = [leaf for leaf, _ in parts], [text for _, text in parts]
         self._spellings = [_spellings(texts), _spellings(own_lines)]
+        self.may_have_code = not parts or any(leaf.node.kind == "code" for leaf in leaves)
+        self._signs = set(other.prose if other else "")
         self._tokens = {token for text in texts for token in text.split()}
         self._margins = {
             _letters(line)
@@ -31,32 +34,46 @@ class Hints:
             if _in_margin(leaf)
             for line in (text, *re.split(r"[\t\n]", text))
         } - {""}
-        # Another PDF's paragraphs are only guesses too.
-        known = [] if other and other.input_format == "pdf" else list(map(words_of, texts))
+        known = list(map(words_of, texts))
         self._inside = {run for words in known for run in _runs(words)}
-        self._cells = {
-            tuple(words[:3])
-            for leaf, words in zip(leaves, known, strict=False)
-            if leaf.node.kind == "cell"
+        pairs = pairwise(zip(leaves, known, strict=False))
+        self._cell_pairs = {
+            (*left, *right[:3])
+            for (a, left), (b, right) in pairs
+            if a.node.kind == b.node.kind == "cell"
+        }
+        self._breaks = {
+            _joint(above, below)
+            for text in (texts if other and other.input_format in ("docx", "html") else ())
+            for above, below in pairwise(text.split("\n"))
         }
         labelled = [
             [*words_of(leaf.node.label), *w] for leaf, w in zip(leaves, known, strict=False)
         ]
         self._between = {
             (tuple(above[-_CONTEXT:]), tuple(below[:length]))
-            for above, below in pairwise(labelled)
+            # Where another PDF's paragraph ends is only a guess too.
+            for above, below in pairwise(() if other and other.input_format == "pdf" else labelled)
             for length in (1, _CONTEXT)
         }
 
     def is_margin(self, text: str) -> bool:
         return _letters(text) in self._margins
 
-    def starts_cell(self, text: str) -> bool:
-        return tuple(words_of(text)[:3]) in self._cells
+    def are_cells(self, left: str, right: str) -> bool:
+        return (*words_of(left), *words_of(right)[:3]) in self._cell_pairs
+
+    def breaks_line(self, above: str, below: str) -> bool:
+        return bool(self._breaks) and _joint(above, below) in self._breaks
+
+    def symbol(self, private: str) -> str:
+        """LibreOffice draws both of these fonts with its own, and does not say which it was."""
+        readings = [in_font(private, font) for font in ("symbol", "wingdings")]
+        return next((each for each in readings if each in self._signs), readings[0])
 
     def runs_on(self, above: str, below: str) -> bool | None:
         """None if the other version does not tell."""
-        end, start = tuple(words_of(above)[-_CONTEXT:]), tuple(words_of(below)[:_CONTEXT])
+        end, start = _joint(above, below)
         inside = bool(end and start) and (*end, *start) in self._inside
         return None if inside == ((end, start) in self._between) else inside
 
@@ -76,6 +93,10 @@ class Hints:
         return None
 
 
+def _joint(above: str, below: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    return tuple(words_of(above)[-_CONTEXT:]), tuple(words_of(below)[:_CONTEXT])
+
+
 def _parts(document: Document) -> Iterable[tuple[Leaf, str]]:
     for leaf in document.leaves:
         text = document.words(leaf).replace("\xad", "")
@@ -90,9 +111,9 @@ def _spellings(texts: Iterable[str]) -> set[str]:
 
 
 def _runs(words: list[str]) -> Iterable[tuple[str, ...]]:
-    """Shorter ones too at both ends, where a line may hold one word."""
-    yield from zip(*(words[k:] for k in range(2 * _CONTEXT)), strict=False)
-    yield from (tuple(words[: _CONTEXT + 1]), tuple(words[-_CONTEXT - 1 :]))
+    """Shorter ones too, since a line may hold one word."""
+    for length in (_CONTEXT + 1, 2 * _CONTEXT):
+        yield from zip(*(words[k:] for k in range(length)), strict=False)
 
 
 def _letters(text: str) -> str:

@@ -25,12 +25,12 @@ def laid_out(pages: list[Page], other: Document | None = None) -> Document:
     pages = [replace(page, lines=_copies(page.lines)) for page in pages]
     lines = [line for page in pages for line in page.lines]
     hints = Hints((line.text for line in lines), other)
-    size, in_code = _body_type(lines)
+    size, typewritten = _body_type(lines)
     tables = [list(ruled_tables(page)) for page in pages]
     tabled = {line for found in tables for table in found for line in table.lines()}
     margins = margin_lines(pages, hints, tabled)
     flow, notes = Flow(hints, size, _spacing(pages, size)), Notes(size)
-    for line in lines if in_code else ():
+    for line in lines if typewritten or not hints.may_have_code else ():
         line.fixed_pitch = False
     seen = Counter(
         (picture.digest, round(box.top)) for page in pages for box, picture in page.pictures

@@ -66,6 +66,7 @@ def read_page(source: pdfium.PdfPage, number: int) -> Page:
             group = list(others)
             words = "".join(" " * bool(each.before) + each.text for each in group).strip()
             page.askew.append(Line([Run(words)], 0, 0, group[0].y, group[0].font.size, 0))
+    graphics.add_boxes(page)
     graphics.add_pictures(page, number)
     return page
 
@@ -99,6 +100,9 @@ def _letters(page: Any, count: int, upright: Upright) -> Iterator[_Letter]:
     for k in range(count):
         code = raw.FPDFText_GetUnicode(text, k)
         character = _HYPHENS.get(code) or chr(min(code, 0x10FFFF))
+        if character < " " and not character.isspace():
+            # The font names no letter. Its number still tells one sign from another.
+            character = chr(0xE000 + code)
         if (is_space := character.isspace()) and raw.FPDFText_IsGenerated(text, k):
             before = before or "?"
             continue
@@ -142,9 +146,13 @@ def _between_gaps(letters: list[_Letter], uprights: list[Box]) -> Iterator[list[
         if k and ((gap := letter.left - letter.gap_from) > letter.font.size / 5 or letter.before)
     }
     start, usual = 0, median_low(gaps.values()) if gaps else 0
+    even = len(gaps) > 1 and max(gaps.values()) - min(gaps.values()) < 0.04
+    justified = even and 2 * sum(letter.text.isalpha() for letter in letters) > len(letters)
     for k, gap in gaps.items():
         last, letter = letters[k - 1], letters[k]
-        widest = _WIDEST_SPACE if letter.before == " " else _WIDEST_GUESS * (len(gaps) > 2)
+        widest = (
+            _WIDEST_SPACE if justified or letter.before == " " else _WIDEST_GUESS * (len(gaps) > 2)
+        )
         is_space = gap < _WIDE_GAP or gap < min(usual + 0.3, widest)
         walls = (rule for rule in uprights if last.right <= rule.left <= letter.left)
         if not is_space or any(rule.top < last.y < rule.bottom for rule in walls):

@@ -26,20 +26,25 @@ def margin_lines(pages: list[Page], hints: Hints, in_tables: set[Line]) -> dict[
             for key in _keys(row, k):
                 pages_with[key].add(k)
 
-    def repeats(row: list[Line], k: int, apart: bool) -> bool:
-        """A line of the text may stand at the same place on a few pages, by chance."""
-        least = 2 if apart else max(3, len(pages) // 2)
-        return any(len(pages_with[key]) >= min(least, max(len(pages), 2)) for key in _keys(row, k))
+    # A line of the text may stand at the same place on two pages by chance, but most there do not.
+    rows = [(k, row) for k, edge in edges for row, _ in edge]
+    at_height = Counter(_height(row) for _, row in rows)
+    repeated = {row[0] for k, row in rows if any(len(pages_with[key]) > 1 for key in _keys(row, k))}
+    repeats = Counter(_height(row) for _, row in rows if row[0] in repeated)
 
-    # A head that names the section changes, but stays where the others are.
-    slots = Counter(round(e[0][0][0].y) for k, e in edges if e and repeats(e[0][0], k, e[0][1]))
+    def is_running(row: list[Line], apart: bool) -> bool:
+        count, usual = repeats[_height(row)], 2 * repeats[_height(row)] > at_height[_height(row)]
+        if row[0] in repeated:
+            return usual and (apart or count > max(2, len(pages) / 2))
+        # A head that names the section changes, but stays where the others are.
+        return usual and apart and count > max(2, len(pages) / 3)
+
     found: dict[Line, str] = {}
-    for k, edge in edges:
+    for _, edge in edges:
         for depth, (row, _) in enumerate(edge):
             text, apart = joined(row).text, any(gap for _, gap in edge[depth:])
-            in_slot = edge[depth][1] and slots[round(row[0].y)] > max(len(pages) / 3, 1)
             numbering = apart and _is_page_number(text, len(pages))
-            if not (numbering or in_slot or repeats(row, k, apart) or hints.is_margin(text)):
+            if not (numbering or is_running(row, apart) or hints.is_margin(text)):
                 break
             found |= {line: "" if numbering else _without_page(line.text) for line in row}
     askew = Counter(text for page in pages for text in {line.text for line in page.askew})
@@ -62,9 +67,13 @@ def _edges(page: Page, in_tables: set[Line]) -> Iterator[list[tuple[list[Line], 
         yield found
 
 
+def _height(row: list[Line]) -> int:
+    return round(row[0].y / 2)
+
+
 def _keys(row: list[Line], page: int) -> Iterator[tuple[object, ...]]:
     """Equal for rows at one height that differ at most in a number that counts the pages."""
-    text, y = " ".join(line.text for line in row), round(row[0].y / 2)
+    text, y = " ".join(line.text for line in row), _height(row)
     yield y, text
     for number in re.finditer(r"(?<![\d.,])\d{1,4}(?![.,]?\d)", text):
         yield y, text[: number.start()], int(number[0]) - page, text[number.end() :]

@@ -44,7 +44,7 @@ def read_pdf(data: bytes, name: str, max_chars: int, limits: Limits) -> Document
     )
     if not text and any(page.pictures for page in pages):
         raise InputError(f"{name} is a scan, with pictures of pages and no text; {_OCR}")
-    if 2 * len(re.findall("[\0-\x1f\ue000-\uf8ff\ufffd]", text)) > len(text):
+    if 2 * len(re.findall("[\ue000-\uf8ff\ufffd]", text)) > len(text):
         raise InputError(f"{name}: its fonts do not say which letters they show; {_OCR}")
     if scans:
         shown = ", ".join(map(str, scans[:10])) + ", ..." * (len(scans) > 10)

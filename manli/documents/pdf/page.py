@@ -1,6 +1,9 @@
 """What is on a page. Lengths are in points, from its top left corner."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
+from math import inf
 from typing import NamedTuple
 
 from manli.documents.marks import PLAIN, Look
@@ -64,6 +67,21 @@ def rows_of(lines: list[Line]) -> list[list[Line]]:
             rows.append([])
         rows[-1].append(line)
     return [sorted(row, key=lambda line: line.left) for row in rows]
+
+
+def bands_of(rows: list[list[Line]]) -> Iterator[list[Line]]:
+    """The shortest runs of rows that were drawn one after another.
+
+    A table's row is drawn cell by cell, and text column by column, so each of those is one.
+    """
+    firsts = [min(line.order for line in row) for row in rows]
+    still_to_come = [*accumulate(reversed(firsts), min)][::-1]
+    band: list[Line] = []
+    for row, first in zip(rows, [*still_to_come[1:], inf], strict=False):
+        band += row
+        if max(line.order for line in band) < first:
+            yield band
+            band = []
 
 
 def joined(row: list[Line]) -> Line:

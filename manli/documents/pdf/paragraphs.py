@@ -14,6 +14,7 @@ from manli.documents.pdf.page import Line, Run
 _STOP = re.compile(r"[.!?:;][\"'”’)\]]*\d?$")
 _LEADER = re.compile(r"(?<![. ·])(?: ?[.·]){5,}+\s*(?:\d{1,4}|[ivxl]{1,6})$")
 _BULLET = re.compile(r"[\ue000-\uf8ff§➢❖►o](?=\t)|[\ue000-\uf8ff➢❖►](?= )")
+_PRIVATE = re.compile("[\uf020-\uf0ff]")
 # Where the document has no other example, these keep their hyphen.
 _PREFIXES = frozenset({"non", "self", "well", "half", "cross", "all", "quasi", "third", "long"})
 
@@ -29,7 +30,8 @@ def continues(paragraph: Paragraph, line: Line, spacing: float | None, hints: Hi
     """`spacing` is that of the lines in a paragraph, or None at the top of a column."""
     above = paragraph.lines[-1]
     end, start = above.text, line.text
-    if (known := hints.runs_on(end, start)) is not None:
+    tail = " ".join(each.text for each in paragraph.lines[-2:])
+    if (known := hints.runs_on(tail, start)) is not None:
         return known
     if above.fixed_pitch and line.fixed_pitch:
         return True
@@ -62,7 +64,8 @@ def pieces_of(lines: list[Line], hints: Hints, code: bool = False) -> list[Piece
     for above, line in pairwise(lines):
         broken = re.search(r"(?<!\w)(\w+)-$", above.text[-60:])
         rest = re.match(r"\w+", line.text)
-        if code and not hints.runs_on(above.text, line.text):
+        typed_break = hints.breaks_line(above.text, line.text)
+        if typed_break or code and not hints.runs_on(above.text, line.text):
             runs.append(Run("\n"))
         elif broken and not code and rest and rest[0] not in ("and", "or"):
             if not _keeps_hyphen(broken[1], rest[0], above.text, hints):
@@ -72,6 +75,10 @@ def pieces_of(lines: list[Line], hints: Hints, code: bool = False) -> list[Piece
         runs += line.runs
     if bullet := _BULLET.match(lines[0].text):
         runs[0] = replace(runs[0], text="•" + runs[0].text[bullet.end() :])
+    runs = [
+        replace(run, text=_PRIVATE.sub(lambda sign: hints.symbol(sign[0]), run.text))
+        for run in runs
+    ]
     # A table of contents gives page numbers.
     runs[-1] = replace(runs[-1], text=_LEADER.sub("", runs[-1].text))
     return list(marks.marked(_with_addresses(_bridged(runs))))
@@ -100,4 +107,4 @@ def _with_addresses(runs: list[Run]) -> Iterator[tuple[Piece, marks.Look]]:
         linked = list(group)
         yield from ((Piece(run.text), run.look) for run in linked)
         if shown := address and marks.shown_address("".join(run.text for run in linked), address):
-            yield Piece(shown), marks.PLAIN
+            yield Piece(shown, unprinted=True), marks.PLAIN

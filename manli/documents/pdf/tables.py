@@ -98,7 +98,8 @@ def _filled(across: list[Box], down: list[Box], lines: list[Line]) -> Table | No
     ys = _distinct([box.top, box.bottom, *(rule.top for rule in across)])
     if len(xs) < 3:
         return None
-    rows, owners = [], {}
+    rows: list[list[Cell]] = []
+    owners: dict[tuple[int, int], Cell] = {}
     for k, (top, bottom) in enumerate(pairwise(ys)):
         walls = [rule.left for rule in down if rule.top < (top + bottom) / 2 < rule.bottom]
         cuts = sorted({0, len(xs) - 1, *(bisect(xs, wall) - 1 for wall in walls)})

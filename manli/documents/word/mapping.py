@@ -22,7 +22,7 @@ from manli.documents.word.package import Package
 from manli.documents.word.runs import Findings
 from manli.documents.word.styles import Styles
 from manli.errors import InputError, LimitError
-from manli.formats.packing import check_zip
+from manli.formats.packing import check_unpacked, check_zip
 from manli.limits import Limits
 
 _ABOUT_PAGES = re.compile(r"(?i)\b(?:page|of)\b")
@@ -47,7 +47,9 @@ class WordMap(NamedTuple):
 def read_word(data: bytes, name: str, limits: Limits) -> Document:
     try:
         check_zip(BytesIO(data), name, limits)
-        return map_word(data).document
+        package = Package(data)
+        check_unpacked(name, package.parsed_size(), limits)
+        return _mapped(package, data).document
     except LimitError:
         raise
     except _UNREADABLE:
@@ -58,7 +60,11 @@ def read_word(data: bytes, name: str, limits: Limits) -> Document:
 
 def map_word(data: bytes) -> WordMap:
     """The body with its tables and text boxes, and then notes, headers and footers."""
-    file = _File(Package(data))
+    return _mapped(Package(data), data)
+
+
+def _mapped(package: Package, data: bytes) -> WordMap:
+    file = _File(package)
     sources: list[tuple[int, int, Element]] = []
     elements: dict[Node, Element] = {}
 

@@ -13,6 +13,7 @@ from manli.documents.word.names import Element, W
 
 CONTENT_TYPES = "[Content_Types].xml"
 _STRICT = re.compile(rb'(?<==["\'])http://purl\.oclc\.org/ooxml/(\w+)/(?=[\w/]+["\'])')
+_BYTES_PER_TAG, _BYTES_PER_PARAGRAPH = 20, 100
 _DOCUMENT_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"
 
 
@@ -45,6 +46,19 @@ class Package:
         # With a size, no more is unpacked than the archive declared.
         with self._archive.open(member) as part:
             return part.read(member.file_size + 1)
+
+    def parsed_size(self) -> int:
+        """In bytes of usual XML. Tiny elements take far more memory than their length shows."""
+        parts = (
+            self.read(name)
+            for name in self._members
+            if name.endswith((".xml", ".rels")) or name == _key(self.main)
+        )
+        return sum(
+            _BYTES_PER_TAG * xml.count(b"<")
+            + _BYTES_PER_PARAGRAPH * (xml.count(b":p>") + xml.count(b":p/>"))
+            for xml in parts
+        )
 
     def xml(self, name: str) -> Element:
         """None if there is no such part. Strict names are turned into the usual ones."""

@@ -1,6 +1,6 @@
 """The words of Word's paragraphs, each piece with the element that it came from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from dataclasses import dataclass, field
 
 from manli.documents import marks
@@ -102,7 +102,7 @@ class Runs:
         pieces, start = self._content.pieces, len(self._content.pieces)
         if element.tag == f"{MC}AlternateContent":
             # The choices say the same thing for different programs.
-            found = self._content.attachments, self._content.boxes, pieces
+            found: tuple[Sized, ...] = self._content.attachments, self._content.boxes, pieces
             before = sum(map(len, found))
             for choice in element:
                 if sum(map(len, found)) == before:
@@ -116,7 +116,7 @@ class Runs:
             link = self._package.links(self._part).get(element.get(f"{R}id"))
             words = "".join(piece.text for piece, _ in pieces[start:])
             address = address_after(words, link.target if link else "", element.get(f"{W}anchor"))
-            self._add(address, element, PLAIN)
+            self._add(address, element, look, unprinted=True)
 
     def _field(self, element: Element, style: Properties, look: Look) -> None:
         step = element.get(f"{W}fldCharType") or local(element)
@@ -133,7 +133,9 @@ class Runs:
             self._fields[-1].in_result = True
         elif step in ("end", "fldSimple"):
             ended = self._fields.pop()
-            self._add(ended.ending(), ended.start, look._replace(shift=0))
+            self._add(
+                ended.ending(), ended.start, look._replace(shift=0), ended.name == "HYPERLINK"
+            )
 
     def _drawing(self, drawing: Element) -> None:
         content, elements = self._content, list(drawings.contents(drawing))
@@ -147,9 +149,9 @@ class Runs:
                 data = self._package.xml(link.target)
                 content.boxes += () if data is None else drawings.diagram_items(data, drawing)
 
-    def _add(self, text: str, source: Element, look: Look) -> None:
+    def _add(self, text: str, source: Element, look: Look, unprinted: bool = False) -> None:
         if text and all(each.shows_result for each in self._fields[-8:]):
-            self._content.pieces.append((Piece(text, source=source), look))
+            self._content.pieces.append((Piece(text, 0, 0, source, unprinted), look))
             if self._fields and len(self._fields[-1].result) < 2000:
                 self._fields[-1].result += text
 
