@@ -1,4 +1,4 @@
-"""Fetch the parser and the encoders now, so that later runs need no network."""
+"""Fetch the parser, the encoders and the judge now, so that later runs need no network."""
 
 import argparse
 from pathlib import Path
@@ -11,7 +11,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--only",
         choices=list(_FETCHERS),
         help="fetch one of them. The classic model needs only the parser; deep-encoder is for "
-        "the deep models, spans, relations, check and diff; multilingual needs only its own",
+        "the deep models, spans, relations, check and diff; judge is for check and diff; "
+        "multilingual needs only multilingual-encoder",
     )
 
 
@@ -56,9 +57,16 @@ def _multilingual_encoder() -> Path:
     return fetch_encoder(MULTILINGUAL)
 
 
+def _judge() -> Path:
+    from manli.judges import fetch_judge
+
+    return fetch_judge()
+
+
 _FETCHERS = {
     "parser": _parser,
     "encoder": _encoder,
     "deep-encoder": _deep_encoder,
     "multilingual-encoder": _multilingual_encoder,
+    "judge": _judge,
 }
