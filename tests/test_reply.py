@@ -99,6 +99,32 @@ def test_statements_that_only_look_like_framing_stay_whole(text):
     assert (claims(text), cited(text)) == ([text], [])
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1. It is red. 2. It is big.",
+        "1) It is red. 2) It is big.",
+        "1. It is red 2. It is big",
+        "Key points: 1. It is red 2. It is big",
+        "The article can be summarized as follows: It is red. It is big. (6 words)",
+        "Summary (6 words): It is red. It is big.\n\nWord count: 6",
+        "Step 1 - It is red.\nStep 2: It is big.",
+        "Follow these 2 steps:\n- It is red.\n- It is big.",
+        "Here are 2 facts:\n- It is red.\n- It is big.",
+        "## Step 1\n\n- It is red.\n\n## Step 2\n\n- It is big.",
+    ],
+)
+def test_the_numbers_of_the_reply_itself_are_in_no_claim(text):
+    assert [claim.rstrip(".") for claim in claims(text)] == ["It is red", "It is big"]
+    assert not any("2" in each.lead_in for each in read_reply(text).assertions)
+
+
+def test_a_passage_that_is_spoken_of_keeps_its_number_in_the_mark():
+    assert cited("Passage 2 describes a quilt.") == [
+        ("Passage 2", ("2",), "The passage describes a quilt")
+    ]
+
+
 def test_cleaned_words_keep_their_places():
     text = "Intro.\n- According to the article, it **didnt** cost $ 5 [2] ."
     claim = read_reply(text).assertions[-1].excerpt
@@ -154,8 +180,9 @@ def test_a_name_is_an_id_before_it_is_a_position():
 
 def test_items_and_cells_have_their_lead_in():
     text = (
-        "Here is a summary in 50 words:\n\n## Limits\n\nYou cannot return:\n- gift cards\n- food\n\n"
-        "Here are the plans:\n\n| Plan | Help |\n|---|---|\n| Team | Excellent |\n\n## It costs $9"
+        "Here is a summary in 50 words:\n\n## Limits\n\n"
+        "You cannot return:\n- gift cards\n- food\n"
+        "\nHere are the plans:\n\n| Plan | Help |\n|---|---|\n| Team | Excellent |\n\n## It costs $9"
     )
     assert [(each.lead_in, each.excerpt.string) for each in read_reply(text).assertions] == [
         ("You cannot return:", "gift cards"),
@@ -231,7 +258,7 @@ def test_a_statement_is_made_only_where_that_is_safe(question, answer, statement
     assert as_statement(question, answer) == (statement or f"{question} {answer}")
 
 
-PIECES = [*TALK[::9], *"Yes No it is what 40 [1] (Passage 2) ** - | # , . ? : \n — and".split(" ")]
+PIECES = [*TALK[::9], "Yes", "No", "it is", "what", "40", "[1]", "(Passage 2)", *"*-|#,.?:\n—"]
 ANY_REPLY = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=10).map(" ".join)
 
 

@@ -2,18 +2,17 @@
 
 import shutil
 import textwrap
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TextIO
 
 from manli.cli.console import is_coloured, printable
 from manli.formats.rows import RowError
 
 if TYPE_CHECKING:
-    from manli.rte import Claim, Evidence, Quote
+    from manli.checking import Evidence
 
 _COLOURS = {"entailment": "32", "neutral": "33", "contradiction": "31", "title": "1", "source": "2"}
-_NAMES = {"entailment": "supported", "neutral": "not supported", "contradiction": "contradicted"}
 _USUAL_COLUMNS, _FEWEST_COLUMNS = 100, 40
 
 
@@ -25,18 +24,22 @@ class CheckedPair:
     label: object = None
     evidence: "Evidence | None" = None
     error: str | None = None
+    columns: Mapping[str, object] = field(default_factory=dict)
+    """The other cells or keys of the input's row."""
 
     @staticmethod
     def of(row: "CheckedPair | RowError") -> "CheckedPair":
         return CheckedPair(row.id, error=str(row)) if isinstance(row, RowError) else row
 
 
-def write_text(rows: Iterable[CheckedPair | RowError], stream: TextIO, *, with_ids: bool) -> None:
+def write_text(
+    rows: Iterable[CheckedPair | RowError], stream: TextIO, *, with_ids: bool, explain: bool = False
+) -> None:
     columns = shutil.get_terminal_size().columns if stream.isatty() else _USUAL_COLUMNS
     coloured = is_coloured(stream)
     for number, row in enumerate(map(CheckedPair.of, rows)):
         lines = [""] if number else []
-        for style, indent, text in _paragraphs(row, with_ids):
+        for style, indent, text in _paragraphs(row, with_ids, explain):
             wrapped = textwrap.wrap(
                 printable(" ".join(text.split())),
                 max(columns, _FEWEST_COLUMNS),
@@ -50,49 +53,23 @@ def write_text(rows: Iterable[CheckedPair | RowError], stream: TextIO, *, with_i
         stream.write("\n".join(lines) + "\n")
 
 
-def _paragraphs(row: CheckedPair, with_ids: bool) -> Iterator[tuple[str, int, str]]:
+def _paragraphs(row: CheckedPair, with_ids: bool, explain: bool) -> Iterator[tuple[str, int, str]]:
     """Each with the name of its style and its indent."""
+    from manli.checking.describing import Described
+
     if with_ids:
         yield "title", 0, f"pair {row.id}" + ("" if row.label is None else f", label {row.label}")
     if (evidence := row.evidence) is None:
         yield "", 0, f"skipped: {row.error}"
         return
-    for claim in evidence.claims:
-        yield from _claim(claim, evidence)
+    described = Described(evidence)
+    blocks = [list(described.lines(claim, explain)) for claim in evidence.claims]
+    if evidence.question and with_ids:
+        yield "", 0, f"question: {evidence.question}"
+    if evidence.skipped and (explain or not evidence.claims):
+        blocks.append(list(described.skipped_lines()))
+    for block in blocks:
+        yield from block
         if not with_ids:
             yield "", 0, ""
-    flagged = sum(claim.verdict != "entailment" for claim in evidence.claims)
-    count = f"{flagged:,} of {len(evidence.claims):,} claim{'s' * (len(evidence.claims) != 1)}"
-    yield "title", 0, f"{evidence.verdict}: support {evidence.support:.2f}, {count} flagged"
-
-
-def _claim(claim: "Claim", evidence: "Evidence") -> Iterator[tuple[str, int, str]]:
-    place = _line(evidence.hypothesis, claim.sentence)
-    yield (
-        claim.verdict,
-        0,
-        f"{_NAMES[claim.verdict]} ({claim.support:.2f}){place}: {_marked(claim)}",
-    )
-    for conflict in claim.conflicts:
-        claimed, stated = conflict.hypothesis.text, conflict.premise.text
-        yield "", 4, f'{conflict.kind}: "{claimed}", but the source has "{stated}"'
-    for quote in claim.unsupported:
-        yield "", 4, f'unsupported: "{quote.text}"'
-    for quote in claim.sources:
-        yield "source", 4, f"source{_line(evidence.premise, quote)}: {quote.text}"
-
-
-def _line(string: str, quote: "Quote") -> str:
-    """Where a quote starts, in a text of several lines."""
-    number = string.count("\n", 0, quote.start) + 1
-    return f", line {number}" if number > 1 or 0 <= string.find("\n") < len(string) - 1 else ""
-
-
-def _marked(claim: "Claim") -> str:
-    """The sentence, with the words at fault in double brackets."""
-    faults = [*claim.unsupported, *(conflict.hypothesis for conflict in claim.conflicts)]
-    text, offset = claim.sentence.text, claim.sentence.start
-    for quote in sorted(faults, key=lambda quote: -quote.start):
-        start, end = quote.start - offset, quote.end - offset
-        text = f"{text[:start]}[[{text[start:end]}]]{text[end:]}"
-    return text
+    yield "title", 0, described.summary()

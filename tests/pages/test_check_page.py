@@ -2,10 +2,12 @@ import io
 from types import SimpleNamespace
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
+from manli.accounting.entries import Entry
+from manli.checking import Claim, Conflict, Evidence, Quote
+from manli.checking.reply import read_reply
 from manli.report import write_check_page
-from manli.rte.evidence import Conflict, Quote
 from pages.looking import (
     ANY_TEXT,
     MARKUP,
@@ -29,25 +31,22 @@ def quote(text, words):
     return Quote(words, text.index(words), text.index(words) + len(words))
 
 
-def checked(source, text, claims, name="1", passages=(), label=None):
+def checked(source, text, claims, name="1", passages=(), label=None, account=(), **more):
     """A result with verdicts of our choosing. A claim is (words, support, sources, finding)."""
     built = []
     for words, support, sources, finding in claims:
-        sentences = [quote(source, each) for each in sources]
-        claim = SimpleNamespace(sentence=quote(text, words), support=support, sources=sentences)
-        claim.verdict, claim.unsupported, claim.conflicts = "entailment", [], []
+        sentences = tuple(quote(source, each) for each in sources)
+        verdict, unsupported, conflicts = "entailment", (), ()
         if isinstance(finding, str):
-            claim.verdict, claim.unsupported = "neutral", [quote(text, finding)]
+            verdict, unsupported = "neutral", (quote(text, finding),)
         elif finding:
             kind, new, old = finding
             conflict = Conflict(kind, quote(text, new), quote(source, old), sentences[-1])
-            claim.verdict, claim.conflicts = "contradiction", [conflict]
-        built.append(claim)
-    verdicts = [*(claim.verdict for claim in built), "entailment"]
-    verdict = min(verdicts, key=["contradiction", "neutral", "entailment"].index)
+            verdict, conflicts = "contradiction", (conflict,)
+        found = sentences, (), unsupported, conflicts, None, verdict, support
+        built.append(Claim(quote(text, words), *found, account=account))
     support = min((claim.support for claim in built), default=1)
-    evidence = SimpleNamespace(premise=source, hypothesis=text, passages=passages, claims=built)
-    evidence.verdict, evidence.support = verdict, support
+    evidence = Evidence(tuple(built), support, source, text, passages, **more)
     return SimpleNamespace(id=name, label=label, evidence=evidence, error=None)
 
 
@@ -149,7 +148,8 @@ def test_passages_are_numbered_and_wrapped_lines_are_joined(show):
     passages = ((0, len(MAYOR)), (len(MAYOR) + 2, len(source)))
     page = show(page_of(checked(source, "Coal.", [("Coal.", 1, ["coal"], None)], "1", passages)))
     assert shown(page, ".source h4") == ["Passage 1", "Passage 2"]
-    assert page.inner_text(".source p:last-child") == wrapped.replace("\r\n", " ")
+    assert page.inner_text(".source p:has(+ ul)") == wrapped.split("\n-")[0].replace("\r\n", " ")
+    assert shown(page, ".source li > div") == ["grain", "coal"]
     assert shown(page, ".source mark") == ["coal"]
 
 
@@ -161,16 +161,126 @@ def test_a_claim_without_evidence_and_a_text_without_claims_say_so(show):
     assert page.is_visible("text=The text makes no claim.")
 
 
+PLANS = "# Plans\n\n| Plan | Seats |\n|---|---|\n| **Solo** | 1 |\n| Team | 15 |\n"
+REPLY = "Great question! It has:\n\n1. **50** seats"
+
+
+def plans():
+    seats, fifty = (quote(REPLY, words) for words in ("seats", "50"))
+    at = PLANS.index("Seats")
+    account = [
+        Entry(None, (fifty.start, fifty.end), None, "number"),
+        Entry((at, at + 5), (seats.start, seats.end), "letters"),
+    ]
+    claims = [("**50** seats", 0.04, ["15"], ("number", "50", "15"))]
+    more = {"question": "How large is Team?", "skipped": read_reply(REPLY).skipped}
+    return checked(PLANS, REPLY, claims, account=account, **more)
+
+
+def test_tables_lists_the_question_and_unchecked_words_are_shown(show):
+    page = show(page_of(plans()))
+    assert shown(page, ".question span") == ["How large is Team?"]
+    assert shown(page, ".source th, .source td") == ["Plan", "Seats", "Solo", "1", "Team", "15"]
+    assert shown(page, ".claim .prose, .whole li > div") == ["50 seats"] * 2
+    assert shown(page, ".finding") == ["Number: 50, but the source has 15 (Team, Seats)"]
+    assert shown(page, ".not-checked") == ["Not checked: Great question! (courtesy)"]
+    assert shown(page, ".whole .unchecked") == ["Great question!", "It has:"]
+    page.click(".claim")
+    assert shown(page, "td .disputed") == ["15"]
+    page.click("text=1 of 2 edits accounted for")
+    assert shown(page, ".account td:visible") == [
+        *("50", "", "nothing: number"),
+        *("seats", "Seats", "its letters"),
+    ]
+
+
+def test_a_record_shows_its_keys_and_a_wide_table_fits_a_phone(show):
+    record = '{"name": "Leeds", "vans": [{"make": "Ford"}]}'
+    wide = "|" + " heading |" * 12 + "\n|" + "-|" * 12 + "\n|" + " Ford |" * 12
+    results = [checked(each, "Ford.", [("Ford.", 1, ["Ford"], None)]) for each in (record, wide)]
+    page = show(page_of(*results), PHONE)
+    assert shown(page, "dt") == ["name", "vans", "make"]
+    assert shown(page, "dd dd mark") == ["Ford"]
+    assert not scrolls_sideways(page)
+
+
+def test_a_text_without_claims_is_not_supported(show):
+    page = show(page_of(checked(MAYOR, "", [])))
+    assert shown(page, "article > header :not(h2)") == ["nothing to check"]
+    assert page.text_content("#summary") == "1 pair · 1 with nothing to check · 0 claims"
+
+
+def test_the_counts_follow_the_filter_and_the_search(show):
+    page = show(page_of(FAITHFUL, SUMMARY, checked(MAYOR, "", [], "empty")))
+    whole = page.text_content("#summary")
+    for wanted, pairs, verdicts, counts in [
+        (
+            "flagged",
+            ["1"],
+            ["contradicted", "not supported"],
+            "2 of 4 claims: 1 contradicted, 1 not",
+        ),
+        ("unanswered", ["empty"], [], "1 of 3 pairs · 1 with nothing to check · 0 of 4 claims"),
+        ("entailment", ["1", "faithful"], ["supported"] * 2, "2 of 4 claims: 2 supported"),
+    ]:
+        page.select_option("#filter", wanted)
+        assert shown(page, "h2:visible") == [f"Pair {name}" for name in pairs]
+        assert shown(page, ".claim:visible .verdict") == verdicts
+        assert counts in page.text_content("#summary")
+    page.click("#next")
+    assert shown(page, ".current .verdict") == ["supported"]
+    page.fill("#search", "spain")
+    assert page.text_content("#tally") == "1 of 4 claims: 1 supported"
+    page.fill("#search", "zebra")
+    assert page.is_visible("#no-match")
+    page.fill("#search", "")
+    page.select_option("#filter", "all")
+    assert page.text_content("#summary") == whole
+
+
+def test_on_a_phone_a_button_leads_back_to_the_list(show):
+    page = show(page_of(*[SUMMARY] * 4), PHONE)
+    page.locator(".claim").first.click()
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    assert not in_view(page, ".claim.current")
+    page.click("#back")
+    assert in_view(page, ".claim.current")
+
+
+def test_on_paper_each_claim_quotes_its_evidence_and_the_source_is_whole(show):
+    page = show(page_of(SUMMARY, plans()))
+    assert not page.is_visible(".cited")
+    page.emulate_media(media="print")
+    try:
+        assert "Team, Seats: 15" in shown(page, ".cited:visible")
+        assert not page.eval_on_selector(".scroller", "e => e.scrollHeight > e.clientHeight + 1")
+        assert not page.is_visible("#filter")
+    finally:
+        page.emulate_media(media="screen")
+
+
 def hostile(word):
     source, text = f"a {word} b", f"c {word} d e"
     claims = [(f"c {word} d", 0.1, [source], (word, f" {word} ", f" {word} "))]
     skipped = SimpleNamespace(id=word, label=word, evidence=None, error=word)
-    return page_of(checked(source, text, claims, word, label=word), skipped, title=word)
+    account = [Entry((0, len(source)), (0, len(text)), None, word)]
+    more = {"question": word, "passage_ids": [word]}
+    result = checked(source, text, claims, word, [(0, len(source))], word, account, **more)
+    return page_of(result, skipped, title=word)
 
 
+OWN_ELEMENTS = elements(page_of(plans(), SUMMARY) + hostile("plain"))
+
+
+@settings(deadline=None)
 @given(ANY_TEXT)
 def test_no_text_changes_the_structure(text):
-    assert elements(hostile(text).encode().decode()) == elements(hostile("plain"))
+    # Line breaks and bullets may make paragraphs and lists, but only of the page's own elements.
+    found = elements(hostile(text).encode().decode())
+    assert {tag for tag, _ in found} <= {tag for tag, _ in OWN_ELEMENTS} | {"pre"}
+    assert {n for _, names in found for n in names} <= {
+        n for _, names in OWN_ELEMENTS for n in names
+    }
 
 
 def test_markup_stays_text(show):

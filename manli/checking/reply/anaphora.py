@@ -2,10 +2,11 @@
 
 import re
 
-from manli.checking.reply.vocabulary import either, grammar, words
+from manli.checking.reply.vocabulary import either, grammar
 from manli.checking.reply.words import AUXILIARIES, FUNCTION_WORDS, has_verb, is_verb, words_of
+from manli.english import word_set
 
-_PRONOUNS = words("he she him her his hers it its they them their theirs")
+_PRONOUNS = word_set("he she him her his hers it its they them their theirs")
 _EMPTY_IT = grammar(
     r"\bit (?:is|was|can be|may be|would be) (?:not |also |\w+ly )?\w+ (?:to|that)\b"
     r"|\bit (?:seems|appears|takes)\b"
@@ -17,7 +18,7 @@ _POINTING = grammar(
     rf"|\b{either('before after since of for with during at by in from')} (?:that|those|such)\b"
     r"|(?<!^)\bthere\b(?! (?:is|are|was|were|has|have|will|may|can))"
 )
-_NEW_CLAUSE = words("and but because when while that if as so although after before")
+_NEW_CLAUSE = word_set("and but because when while that if as so although after before")
 
 
 def needs_previous(sentence: str) -> bool:

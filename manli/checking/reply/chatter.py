@@ -9,15 +9,7 @@ from typing import Literal
 
 from manli.checking.reply import speech_acts as acts
 from manli.checking.reply.topics import NEW_CLAUSE, is_topic
-from manli.checking.reply.vocabulary import (
-    ANSWER,
-    CLINICIANS,
-    HELPERS,
-    SOURCE,
-    TALK,
-    either,
-    grammar,
-)
+from manli.checking.reply.vocabulary import ANSWER, SOURCE, either, grammar
 from manli.checking.reply.words import (
     AUXILIARIES,
     FUNCTION_WORDS,
@@ -27,6 +19,7 @@ from manli.checking.reply.words import (
     spelled_out,
     words_of,
 )
+from manli.english.conversation import CLINICIANS, HELPERS, TALK
 
 Kind = Literal["courtesy", "refusal", "question", "heading"]
 

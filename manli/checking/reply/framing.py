@@ -25,6 +25,7 @@ _CONNECTIVE = either(
     "for_(?:your_)?reference (?:just_)?so_you_know fyi to_answer_your_question as_a_reminder "
     "(?:the_)?(?:good|bad)_news from_what_i_(?:can_(?:see|tell)|found) as_an_ai(?:_\\w+){0,2}"
 )
+_LENGTH = r"(?:(?:with)?in (?:[a-z]+ ){0,2}\d+ (?:words|sentences)|\(\d+ words\))"
 _OPENING = r"(?:^|(?<=[:;] )|(?<=, but )|(?<=, and )|(?<=, while ))"
 _FRAMES = [
     grammar(pattern)
@@ -32,7 +33,11 @@ _FRAMES = [
         rf"^{_CONNECTIVE}(?:[,:!] ?| [-–—] )|^(?:unfortunately|sadly) ",
         r"^(?:(?:the )?(?:short |brief |final |quick )?(?:summary|answer)|tl;?dr|note"
         r"|step \d+) ?: ?",
-        r"^passage \d{1,2}: ?",
+        r"^(?:passage|step|tip|point) #?\d{1,2}(?:[:.)] ?| [-–—] |$)",
+        rf"^(?:[\w'-]+ ){{0,6}}(?:summary(?=:| of | in | \()|summari[sz]e[ds]?"
+        rf"|(?:key|main) (?:points|facts))(?: (?:{_LENGTH}|[a-z'-]+)){{0,8}}:(?: |$)",
+        rf"^(?:{_LENGTH}[,:] |\(?(?:word count|total words):? \d+(?: words)?\)?\.?$)",
+        r"^\(\d+ words\)\.?$",
         rf"{_OPENING}(?:{_GOING_BY}|from|in|given|(?:after )?(?:looking at"
         rf"|reviewing)) {SOURCE}[,:] ?",
         rf"{_OPENING}(?:according to|based on) (?:{NUMBERED_SOURCE} |(?=,), ?)",
@@ -51,11 +56,12 @@ _PLAIN_FRAMES = [frame for frame in _FRAMES if frame.pattern.startswith("^")]
 _SOURCE_WORD = grammar(rf"\b(?:{PASSAGE}|{TEXT}|according|based|as \w+ in)(?![a-z])")
 _NUMBERED = grammar(rf"\b{NUMBERED_SOURCE}")
 _LISTED_PASSAGE = grammar(r"passage|context|excerpt|snippet|chunk")
+_WORD_COUNT = grammar(r" \(\d+ words\)(?=\.?$)")
 
 
 def unframed(sentence: Excerpt) -> tuple[Excerpt, list[Mark]]:
     """The sentence without its frames, and the passages that it names in words."""
-    whole, before = sentence, None
+    whole, before, sentence = sentence, None, sentence.sub(_WORD_COUNT, "")
     while before != sentence.string:
         before = sentence.string
         for frame in _FRAMES if _SOURCE_WORD.search(sentence.string) else _PLAIN_FRAMES:
@@ -72,4 +78,13 @@ def unframed(sentence: Excerpt) -> tuple[Excerpt, list[Mark]]:
                 r"\)?(?:[.!;)]|$|, (?:and|but|while))", whole.string[named.end() :]
             )
             marks.append(Mark(chars, numbers_in(named[0]), leads=not ends_clause))
-    return sentence, marks
+    # A passage's number is in the mark, and would count as a fact if it stayed in the claim.
+    mentions = [
+        each for each in _NUMBERED.finditer(sentence.string) if _LISTED_PASSAGE.search(each[0])
+    ]
+    return sentence.replace((each.span(), _unnumbered(each)) for each in mentions), marks
+
+
+def _unnumbered(mention: re.Match[str]) -> str:
+    article = "the" if mention.start() else "The"
+    return f"{article} passage{'s' * (len(numbers_in(mention[0])) > 1)}"

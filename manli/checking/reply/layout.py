@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from manli.checking.reply.excerpts import Excerpt
 from manli.documents.document import Document
+from manli.documents.sentences import after_marker, sentence_spans
 from manli.documents.source import source_document
 from manli.documents.tree import Leaf
 from manli.text import Span
@@ -30,7 +31,7 @@ def pieces_of(text: str) -> Iterator[Piece]:
     leaves = document.leaves
     for k, leaf in enumerate(leaves):
         following = leaves[k + 1] if k + 1 < len(leaves) else None
-        kind, sentences = leaf.node.kind, document.sentences(leaf)
+        kind, sentences = leaf.node.kind, _sentences(document, leaf)
         names_cells = _names_cells(leaf, following)
         for span in sentences:
             start, end = _with_markup(text, document.in_text(span))
@@ -44,6 +45,18 @@ def pieces_of(text: str) -> Iterator[Piece]:
                 introduces=introduces,
                 is_entry=kind in ("cell", "value", "item") and len(sentences) == 1,
             )
+
+
+def _sentences(document: Document, leaf: Leaf) -> list[Span]:
+    """Without the markers of a list that runs on in one line."""
+    if leaf.node.kind in ("code", "cell", "value"):
+        return document.sentences(leaf)
+    # An item's own "1." shows that a "2." further on is a marker too.
+    start = leaf.node.span[0] if leaf.node.kind == "item" else leaf.span[0]
+    words = document.prose[start : leaf.span[1]]
+    spans = ((after_marker(words, span), span[1]) for span in sentence_spans(words))
+    placed = ((max(start + first, leaf.span[0]), start + end) for first, end in spans)
+    return [span for span in placed if span[0] < span[1]]
 
 
 def _lead_in(leaf: Leaf) -> tuple[str, ...]:

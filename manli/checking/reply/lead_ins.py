@@ -14,6 +14,11 @@ from manli.checking.reply.words import QUESTION_WORDS, has_verb, literals, words
 
 _HERE_IS = grammar(r"(?:here|below)(?:'s| is| are) ")
 _OF_THE_ANSWER = grammar(rf"(?:\S+ ){{0,3}}(?:{ANSWER}|summari[sz]ed?|what (?:i|we|you))\b")
+_COUNT = grammar(
+    r"(?:(?<=these )|(?<=following )|(?<=top )|(?<=here are )|(?<=here are the ))"
+    r"\d\d? (?=(?:\w+ ){0,2}\w+s\b)"
+)
+"""Of the items in the reply's own list."""
 _OWN_NUMBERS = grammar(rf"\b(?:step|option|part|method|tip|top) \d+|\b\d+[ -]words?\b|\b{SOURCE}")
 _SOURCES = grammar(r"(?:sources?|references?|citations?):?")
 _LONGEST_LABEL = 8
@@ -26,7 +31,8 @@ def only_introduces(sentence: str, piece: Piece, question: str) -> bool:
         return False
     if piece.introduces and piece.is_heading:
         return True
-    if literals(_OWN_NUMBERS.sub("", sentence)) - literals(question):
+    uncounted = _COUNT.sub("", sentence) if piece.introduces else sentence
+    if literals(_OWN_NUMBERS.sub("", uncounted)) - literals(question):
         return False
     said = words_of(sentence)
     if piece.introduces or (piece.is_heading and said[0] in QUESTION_WORDS):
@@ -48,6 +54,7 @@ def as_lead_in(lines: Sequence[str], ids: Collection[str]) -> str:
         sentence = unframed(plain(without_marks(Excerpt.of(line, (0, len(line))), ids)[0]))[
             0
         ].string
+        sentence = _COUNT.sub("", sentence)
         clauses = clauses_of(sentence, "")
         if announced := _HERE_IS.search(sentence):
             sentence = sentence[announced.end() :]

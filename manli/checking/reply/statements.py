@@ -3,34 +3,34 @@
 import re
 
 from manli.checking.reply.questions import asked, polarity, takes_yes_or_no
-from manli.checking.reply.vocabulary import either, grammar, words
+from manli.checking.reply.vocabulary import either, grammar
 from manli.checking.reply.words import (
     ARTICLES,
     AUXILIARIES,
     BE,
-    CONJUNCTIONS,
     DETERMINERS,
     FUNCTION_WORDS,
-    NOUNS_OR_VERBS,
     PREPOSITIONS,
     QUESTION_WORDS,
     SUBJECTS,
-    VERBS,
     is_verb,
 )
+from manli.english import CARDINALS, word_set
+from manli.english.verbs import NOUNS_OR_VERBS, VERBS
+from manli.english.words import CONJUNCTIONS
 
 _OTHER_PERSON = {"i": "you", "me": "you", "my": "your", "mine": "yours", "myself": "yourself"}
-_PREDICATES = words(
+_PREDICATES = word_set(
     "open free safe available ready due valid eligible active able possible necessary mandatory "
     "optional legal true correct compatible cheaper larger smaller higher lower better more less "
-    "born made sold held built paid sent known taken given written done been got waterproof"
+    "born made sold held built paid sent known taken given "
+    "written done been got waterproof"
 )
-_ADVERBS = words("still also ever already currently really usually always now only")
-_SCOPE = words("all every each some any anyone someone both either many most only must still also")
-_COUNTING = words(
-    "up approximately roughly nearly only one two three four five six seven eight nine ten eleven "
-    "twelve twenty thirty forty fifty"
+_ADVERBS = word_set("still also ever already currently really usually always now only")
+_SCOPE = word_set(
+    "all every each some any anyone someone both either many most only must still also"
 )
+_COUNTING = word_set("up approximately roughly nearly only").union(CARDINALS)
 _WH = grammar(
     r"(?P<wh>who|what|which|when|where|how (?:many|much|long|old|often|far|big|large|tall|high))\b"
     rf"(?P<noun>(?: [\w'-]+){{0,5}}?) (?P<aux>{either(AUXILIARIES)}) (?P<rest>.+)"

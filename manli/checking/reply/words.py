@@ -3,42 +3,24 @@
 import re
 from functools import lru_cache
 
-from manli.checking.reply.vocabulary import either, grammar, words
+from manli import english
+from manli.checking.reply.vocabulary import either, grammar
+from manli.english import CARDINALS, MONTHS, SCALES, WEEKDAYS, word_set
+from manli.english.verbs import NOUNS_OR_VERBS, PAST_FORMS, VERBS
+from manli.english.words import CONJUNCTIONS
 
-BE = words("am is are was were")
-MODALS = words("can could will would shall should may might must")
-AUXILIARIES = BE | MODALS | words("do does did has have had")
-SUBJECTS = words("i you he she it we they there")
-ARTICLES = words("a an the my your his her its our their")
-DETERMINERS = ARTICLES | words("this that these those any some all each every no both")
-PREPOSITIONS = words(
-    "of in on at to for from with by about as into over under between during after before within "
-    "without per than through until since across against via near around like"
-)
-QUESTION_WORDS = words("what which who whom whose when where why how whether")
-CONJUNCTIONS = words("and or but nor so if because although though while unless")
+BE = word_set("am is are was were")
+AUXILIARIES = english.AUXILIARIES - word_set("be been being having ought")
+"""The finite ones."""
+SUBJECTS = word_set("i you he she it we they there")
+ARTICLES = english.ARTICLES | word_set("my your his her its our their")
+"""With the possessives, since these too can only start a noun phrase."""
+DETERMINERS = ARTICLES | word_set("this that these those any some all each every no both")
+PREPOSITIONS = english.PREPOSITIONS - word_set("up down out off")
+QUESTION_WORDS = word_set("what which who whom whose when where why how whether")
 FUNCTION_WORDS = (
     AUXILIARIES | SUBJECTS | DETERMINERS | PREPOSITIONS | QUESTION_WORDS | CONJUNCTIONS
-) | words("not be been me us them him")
-VERBS = words(
-    """accept add affect agree allow appear apply approve arrive ask attend become begin belong
-    borrow bring buy cancel carry choose come confirm connect consist contain continue create decide
-    deliver depend die eat enable exceed exist expire fail find follow get give go grow happen have
-    identify improve include involve join keep know learn let lose make meet occur operate own pay
-    prevent provide qualify receive recommend reduce remain renew replace require resign retire say
-    see seem sell send serve speak spend suggest survive take teach tell think weigh win write be
-    do earn employ hold leave live lend publish remove submit"""
-)
-"""Common verbs that are seldom anything else."""
-NOUNS_OR_VERBS = words(
-    "cost cover offer support work ship open close start end last run use need charge return "
-    "change increase rise fall drop help cause launch finish play stay report show fit mean stop "
-    "move lead pass count sign call visit book park drink drive handle measure want"
-)
-PAST_FORMS = words(
-    "became began bought brought came chose fell gave got grew held kept knew led left lost made "
-    "met paid ran rose said saw sent sold spent spoke taught thought told took went won wrote"
-)
+) | word_set("not be been me us them him")
 _WORD = re.compile(r"[^\W_]+(?:[-'.@/][^\W_]+)*")
 _SHORT_FORMS = [
     (grammar(short), full)
@@ -55,16 +37,13 @@ _SHORT_FORMS = [
         (r"\blet's\b", "let us"),
     )
 ]
+_ALSO_WORDS = word_set("may march august one")
+_VALUES = frozenset((*CARDINALS, *SCALES, *MONTHS, *WEEKDAYS)) - _ALSO_WORDS | word_set(
+    "tomorrow yesterday tonight noon midnight dozen half twice"
+)
 _LITERAL = re.compile(
-    r"(?<!\S)\S*(?:\d|[@$£€¥%]|://|\w\.[a-z]{2,}\b)\S*|\b(?:May|March|August)\b(?<!^May)|(?i:\b"
-    + either(
-        "(?:mon|tues|wednes|thurs|fri|satur|sun)days? january february april june july september "
-        "october november december tomorrow yesterday tonight noon midnight two three four five "
-        r"six seven eight nine ten eleven twelve (?:thir|four|fif|six|seven|eigh|nine)teen twenty "
-        "(?:thir|for|fif|six|seven|eigh|nine)ty hundreds? thousands? [mb]illions? dozens? "
-        "half twice"
-    )
-    + r"\b)"
+    r"(?<!\S)\S*(?:\d|[@$£€¥%]|://|\w\.[a-z]{2,}\b)\S*|\b(?:May|March|August)\b(?<!^May)"
+    rf"|(?i:\b{either(_VALUES)}s?\b)"
 )
 
 

@@ -1,7 +1,9 @@
-// The check page's behaviour: choosing a claim shows its evidence in the source.
+// The check page's behaviour: choosing a claim shows its evidence in the source, and the claims
+// can be filtered by verdict.
 
 let currentClaim = null;
 let shownSentence = 0;
+const backButton = document.getElementById("back");
 
 // Where the source's pane can stop for a claim: the words that it conflicts with, then its other
 // sentences. The marks of one sentence make one stop.
@@ -36,12 +38,14 @@ function showEvidence(claim, clicked) {
   markOnly("evidence", [...evidence, ...all(`.whole [data-claims~="${claim.dataset.claim}"]`, card)]);
   markOnly("disputed", disputed);
   statusLine.textContent = whereabouts(claim, stops.length);
+  backButton.hidden = false;
   if (stops.length) centreIn(source, stops[shownSentence]);
   return stops[shownSentence];
 }
 
 function goToClaim(claim, clicked = null) {
   if (!claim) return;
+  if (claim.closest(".filtered")) showOnly("all");
   reveal(claim);
   claim.focus({ preventScroll: true });
   const evidence = showEvidence(claim, clicked);
@@ -63,6 +67,60 @@ document.addEventListener("keydown", (event) => {
   goToClaim(event.target);
 });
 
-onSteps((step) => goToClaim(neighbour(all("article:not([hidden]) .claim"), currentClaim, step)));
+backButton.addEventListener("click", () => {
+  const claim = listed(".claim").includes(currentClaim) ? currentClaim : listed(".claim")[0];
+  if (!claim) return scrollTo(0, 0);
+  reveal(claim, "start");
+  claim.focus({ preventScroll: true });
+});
+
+const VERDICTS = { contradiction: "contradicted", neutral: "not supported", entailment: "supported" };
+const FILTERS = { all: "all verdicts", flagged: "flagged", ...VERDICTS, unanswered: "nothing to check" };
+const filter = html("select", { id: "filter", "aria-label": "Show only", autocomplete: "off" },
+  Object.entries(FILTERS).map(([value, name]) => html("option", { value }, name)));
+const noMatch = html("p", { id: "no-match", class: "note", role: "status", hidden: "" }, "Nothing on the page matches.");
+const isListed = (node) => !node.closest(".filtered, [hidden]");
+const listed = (selector) => all(`main ${selector}`).filter(isListed);
+const bold = (number) => html("b", {}, number.toLocaleString("en"));
+
+function showOnly(wanted) {
+  filter.value = wanted;
+  const fits = (verdict) => wanted === "all" || wanted === verdict || (wanted === "flagged" && verdict !== "entailment");
+  for (const entry of all(".entry")) entry.classList.toggle("filtered", !fits(entry.dataset.verdict));
+  for (const card of cards) {
+    const stays = wanted === "all" || card.querySelector(wanted === "unanswered" ? ".unanswered" : ".entry:not(.filtered)");
+    card.classList.toggle("filtered", !stays);
+  }
+  recount();
+}
+
+// The counts at the top are always those of the list below, whatever is searched for or filtered.
+function recount() {
+  const shownOf = (selector) => {
+    const [shown, total] = [listed(selector).length, all(`main ${selector}`).length];
+    return shown === total ? [bold(total)] : [bold(shown), ` of ${total.toLocaleString("en")}`];
+  };
+  const plural = (selector, noun) => ` ${noun}${all(`main ${selector}`).length === 1 ? "" : "s"}`;
+  const entries = listed(".entry");
+  const shares = Object.entries(VERDICTS)
+    .map(([verdict, words]) => [entries.filter((entry) => entry.dataset.verdict === verdict).length, words])
+    .filter(([count]) => count)
+    .flatMap(([count, words], k) => [k ? ", " : ": ", bold(count), ` ${words}`]);
+  const [pairs, skipped] = all("#summary > span");
+  pairs.replaceChildren(...shownOf("article"), plural("article", "pair"));
+  if (document.querySelector("article.skipped")) skipped.replaceChildren(...shownOf("article.skipped"), " skipped");
+  document.getElementById("unanswered")?.replaceChildren(...shownOf(".unanswered"), " with nothing to check");
+  document.getElementById("tally").replaceChildren(...shownOf(".entry"), plural(".entry", "claim"), ...shares);
+  noMatch.hidden = listed("article").length > 0;
+}
+
+if (all(".entry, .unanswered").length > 1) {
+  document.getElementById("controls").append(filter);
+  filter.addEventListener("change", () => showOnly(filter.value));
+}
+document.querySelector("main").before(noMatch);
+searchBox?.addEventListener("input", recount);
+
+onSteps((step) => goToClaim(neighbour(listed(".claim"), currentClaim, step)));
 
 for (const claim of all(".claim")) fill(claim, { role: "button", tabindex: 0 }, []);
