@@ -18,6 +18,7 @@ from samples import ROOT
 
 import manli
 from manli.errors import LimitError, UsageError
+from manli.judges import judge_for
 
 OLD, NEW = ROOT / "examples/terms-old.md", ROOT / "examples/terms-new.md"
 APACHE = Path("/usr/share/common-licenses/Apache-2.0")
@@ -187,8 +188,34 @@ def test_a_phrase_that_moved_shows_at_both_places(run):
     Path("a.txt").write_text("Ann sold the old house in early May.")
     Path("b.txt").write_text("Ann in late May sold the old house.")
     assert (
-        "Ann {+in late May+} sold the old house [-in early May-].\n" in run("diff a.txt b.txt").out
+        "Ann {+in late May+} sold the old house [-in early May-].\n"
+        in run("diff a.txt b.txt --judge rules").out
     )
+
+
+def test_explain_says_what_accounted_for_each_edit(run):
+    Path("a.txt").write_text("Hello.\n\nThe colour costs thirty euros a day.")
+    Path("b.txt").write_text("Hello.\n\nThe color costs 30 euros a week.")
+    command = "diff a.txt b.txt --model classic --judge rules --explain --format"
+    lines = run(f"{command} text").out.splitlines()
+    assert '  "colour" → "color": the same, by letters' in lines
+    assert "the same, by letters</small>" in run(f"{command} html").out
+    result = json.loads(run(f"{command} json").out)
+    edits = result["blocks"][1]["account"]
+    found = {edit["by"]: result["target_text"][slice(*edit["target_chars"])] for edit in edits}
+    assert found["letters"] == "color" and "week" in found[None]
+    assert "account" not in run("diff a.txt b.txt --model classic --format json").out
+
+
+def test_the_judge_may_be_an_object(diff, classic):
+    asked = []
+
+    def judge(pairs):
+        asked.extend(pairs)
+        return judge_for("rules", classic)(pairs)
+
+    diff("Members can purchase timber here.", "Members can buy timber here.", judge=judge)
+    assert asked
 
 
 def test_colour_is_for_terminals(run, monkeypatch):
@@ -216,6 +243,7 @@ def test_exit_codes(run):
         ("a.txt missing.txt", "missing.txt"),
         ("a.txt missing.docx", "missing.docx"),
         ("a.txt .", "cannot read ."),
+        ("a.txt a.txt --judge bass", "unknown judge 'bass'"),
         ("- -", "only one of the two"),
         ("a.txt a.txt -o a.txt", "is also an input"),
         ("a.txt a.txt -o out.pdf", "writes no .pdf"),
@@ -238,14 +266,15 @@ def test_word_files_give_json_and_a_page(run):
         file.add_heading("Fees")
         file.add_paragraph(f"The fee is {fee} euros. Be kind.")
         file.save(f"{name}.docx")
-    assert run("diff old.docx new.docx -o changes.json").status == 0
+    assert run("diff old.docx new.docx -o changes.json --model classic").status == 0
     result = json.loads(Path("changes.json").read_text("utf-8"))
     assert result["target_text"] == "Fees\n\nThe fee is 35 euros. Be kind."
     assert result["blocks"][1] == {
         "status": "changed", "moved": False, "source": [[6, 26]], "target": [[6, 26]],
         "changes": [{"kind": "replaced", "source": [3, 4], "target": [3, 4],
                      "source_chars": [17, 19], "target_chars": [17, 19]}],
-        "reasons": ["number"],
+        "reasons": ["number"], "notes": [],
+        "place": {"headings": ["Fees"], "clause": None, "row": None, "column": None},
     }  # fmt: skip
     assert run("diff old.docx new.docx -o changes.html --model classic").status == 0
     assert re.search(r"<ins[^>]*>35</ins>", Path("changes.html").read_text("utf-8"))

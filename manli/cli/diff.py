@@ -9,13 +9,13 @@ deleted or moved.
 """
 
 import argparse
-import os
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from manli._util.files import check_not_input, compression_of, replace_file
 from manli.cli import console, options
+from manli.cli.judging import add_judge_arguments
 from manli.cli.output import format_for, open_output
 from manli.documents.options import INPUT_FORMATS, MAX_CHARS, MAX_SENTENCES
 from manli.errors import UsageError
@@ -24,6 +24,7 @@ from manli.limits import Limits
 if TYPE_CHECKING:
     from manli.aligner import Aligner
     from manli.differences import Diff
+    from manli.differences.reading import Cut
 
 FORMATS = ("text", "json", "html", "docx")
 FOUND_DIFFERENCES = 1
@@ -38,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--author", default="manli", metavar="NAME", help="of the tracked changes in a .docx")
     add("--exit-code", action="store_true", help="exit with 1 if the documents differ")
     add("--model", default="precise", metavar="NAME|FOLDER", help="the aligner (default: precise)")
+    add_judge_arguments(parser)
     add = parser.add_argument_group("reading the input").add_argument
     add("--input-format", choices=INPUT_FORMATS, help="default: by each file's extension")
     add("--encoding", metavar="NAME", help="default: UTF-8, UTF-16 or Windows-1252, as found")
@@ -65,58 +67,76 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError("only one of the two versions can come from standard input")
     if args.output:
         check_not_input(args.output, (args.old, args.new))
-    # The output is opened first, so that a wrong name costs no waiting.
     if output_format == "docx":
-        from manli.differences import write_redline
-
-        if not args.output or args.output == "-" or compression_of(args.output):
-            raise UsageError("docx needs a file of its own, such as -o redline.docx")
-        with replace_file(args.output) as draft, open(draft, "wb") as file:
-            write_redline(result := _compare(args), file, author=args.author)
+        differs = _write_redline(args)
     elif Path(args.output or "").suffix.lower() == ".docx":
         raise UsageError(f"--format {output_format} cannot go into {args.output}")
     else:
+        # The output is opened first, so that a wrong name costs no waiting.
         with open_output(args.output) as stream:
-            _write(result := _compare(args), stream, output_format, args)
-    return FOUND_DIFFERENCES if args.exit_code and result.differs else 0
+            differs = _write(stream, output_format, args)
+    return FOUND_DIFFERENCES if args.exit_code and differs else 0
 
 
-def _compare(args: argparse.Namespace) -> "Diff":
-    from manli.differences import diff
+def _write_redline(args: argparse.Namespace) -> bool:
+    if not args.output or args.output == "-" or compression_of(args.output):
+        raise UsageError("docx needs a file of its own, such as -o redline.docx")
+    from manli.differences import write_redline
 
-    # Equal documents need no aligner. Any but a shipped one is loaded anyway, to check its name.
-    is_shipped = args.model in os.listdir(Path(__file__).parents[1] / "models")
-    is_usual = is_shipped and not (args.parser or args.encoder)
-    return diff(
-        Path(args.old),
-        Path(args.new),
-        aligner=partial(_load, args) if is_usual else _load(args),
-        input_format=args.input_format,
-        encoding=args.encoding,
-        max_chars=args.max_chars,
-        max_sentences=args.max_sentences,
-        max_unpacked_bytes=args.max_unpacked_bytes,
-        progress=partial(console.progress, unit="blocks"),
-    )
+    with replace_file(args.output) as draft, open(draft, "wb") as file:
+        write_redline(result := _compare(*_read(args), args), file, author=args.author)
+    return result.differs
+
+
+def _write(stream: TextIO, output_format: str, args: argparse.Namespace) -> bool:
+    old, new = _read(args)
+    if old is new and output_format == "text":
+        return False
+    result = _compare(old, new, args)
+    if output_format == "html":
+        from manli.report.diff_page import write_diff_page
+
+        write_diff_page(result, stream, old_name=args.old, new_name=args.new, explain=args.explain)
+    elif output_format == "json":
+        from manli.formats.writers import json_line
+
+        print(json_line(result.to_dict(args.explain)), file=stream)
+    else:
+        from manli.cli.word_diff import write_word_diff
+
+        write_word_diff(result, stream, args.old, args.new, args.explain)
+    return result.differs
+
+
+def _read(args: argparse.Namespace) -> tuple["Cut", "Cut"]:
+    from manli.differences.reading import Reader
+
+    _check_names(args)
+    limits = args.max_chars, args.max_sentences, args.max_unpacked_bytes
+    return Reader(args.input_format, args.encoding, *limits).read(Path(args.old), Path(args.new))
+
+
+def _check_names(args: argparse.Namespace) -> None:
+    """Equal documents need no model and no judge, but a misspelt name should not pass for that."""
+    if not (Path(__file__).parents[1] / "models" / args.model / "model.json").exists():
+        from manli.model import Model
+
+        Model.load(args.model)
+    if args.judge:
+        from manli.judges.choosing import NAMES, judge_for
+
+        if args.judge not in NAMES:
+            judge_for(args.judge, _load(args))
+
+
+def _compare(old: "Cut", new: "Cut", args: argparse.Namespace) -> "Diff":
+    from manli.differences.comparing import compare
+
+    progress = partial(console.progress, unit="blocks")
+    return compare(old, new, partial(_load, args), args.judge, progress)
 
 
 def _load(args: argparse.Namespace) -> "Aligner":
     from manli.aligner import Aligner
 
     return Aligner.load(args.model, parser=args.parser, encoder=args.encoder)
-
-
-def _write(result: "Diff", stream: TextIO, output_format: str, args: argparse.Namespace) -> None:
-    explain = getattr(args, "explain", False)
-    if output_format == "html":
-        from manli.report.diff_page import write_diff_page
-
-        write_diff_page(result, stream, old_name=args.old, new_name=args.new, explain=explain)
-    elif output_format == "json":
-        from manli.formats.writers import json_line
-
-        print(json_line(result.to_dict(explain)), file=stream)
-    else:
-        from manli.cli.word_diff import write_word_diff
-
-        write_word_diff(result, stream, args.old, args.new, explain)

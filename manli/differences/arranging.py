@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from manli.differences.blocks import Block, BlockPlace, Box, Layout, Piece
+from manli.differences.blocks import Block, BlockPlace, Box, Layout, Piece, placed_anew
 from manli.differences.labels import side_of
 from manli.differences.layout import Setting, cell_setting, layout_of, place_of
 from manli.differences.match import Match
@@ -76,10 +76,6 @@ class _Arranger:
             replace(each, source_chars=old(each.source_chars), target_chars=new(each.target_chars))
             for each in block.changes
         ]
-        account = [
-            each._replace(source_chars=old(each.source_chars), target_chars=new(each.target_chars))
-            for each in block.account
-        ]
         return Block(
             block.status,
             moved,
@@ -92,7 +88,7 @@ class _Arranger:
             bool(self._layout.level),
             place,
             block.notes,
-            tuple(account),
+            tuple(placed_anew(block.account, old, new)),
             self._layout,
         )
 

@@ -1,5 +1,6 @@
 """The result of comparing two documents."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -46,16 +47,22 @@ class BlockPlace(NamedTuple):
 class Explanation(NamedTuple):
     """One edit, and what showed that it keeps the meaning."""
 
-    source_chars: Span
-    target_chars: Span
+    source_chars: Span | None
+    target_chars: Span | None
     by: str | None
     """``letters``, ``fact``, ``judge`` or ``numbering``; None if nothing did."""
     reason: str | None
+    probability: float | None = None
+    """The judge's, if it was asked."""
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            name: list(v) if name.endswith("chars") else v for name, v in self._asdict().items()
-        }
+        return {name: list(v) if isinstance(v, tuple) else v for name, v in self._asdict().items()}
+
+
+def placed_anew(
+    edits: Iterable[Explanation], old: Callable[[Span], Span], new: Callable[[Span], Span]
+) -> list[Explanation]:
+    return [Explanation(a and old(a), b and new(b), *rest) for a, b, *rest in edits]  # type: ignore[arg-type]
 
 
 class Uncompared(NamedTuple):
@@ -185,12 +192,14 @@ class Diff:
         lines = []
         for edit in block.account:
             old, new = (
-                self.source[slice(*edit.source_chars)],
-                self.target[slice(*edit.target_chars)],
+                self.source[slice(*edit.source_chars or (0, 0))],
+                self.target[slice(*edit.target_chars or (0, 0))],
             )
             words = " → ".join(f'"{" ".join(side.split())}"' for side in (old, new))
             verdict = f"the same, by {edit.by}" if edit.by else "not accounted for"
-            reason = f" ({edit.reason})" if edit.reason else ""
+            odds = None if edit.probability is None else f"judged {edit.probability:.2f}"
+            details = ", ".join(filter(None, (edit.reason, odds)))
+            reason = f" ({details})" if details else ""
             lines.append(f"{words}: {verdict}{reason}" if old or new else verdict + reason)
         return lines
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 _STYLES = str.maketrans("‘’‚‛“”„‟‐‑‒–−", "'" * 4 + '"' * 4 + "-" * 5, "\xad\u200b")
+_STYLED = re.compile(f"[{''.join(map(chr, _STYLES))}]")
 _LETTER = r"""(?:[^\W\d_]|["'(),])"""
 # Between two words. The dashes of "git --force" and "ls -l" lean to one side, and are no such dash.
 _DASH = re.compile(rf"(?<={_LETTER})(?: (?:--?|—) |-- ?| ?— ?)(?={_LETTER})")
@@ -20,9 +21,10 @@ def without_layout(text: str, *, code: bool = False) -> str:
     text = " ".join(unicodedata.normalize("NFC", text).split())
     if code:
         return text
-    if not text.isascii():
+    if not text.isascii() and _STYLED.search(text):
         text = " ".join(text.translate(_STYLES).split())
-    if "-" in text or "—" in text:
+    if "--" in text or "—" in text:
         text = _DASH.sub(" - ", text).replace("—", "-")
+    if "- " in text:
         text = _WRAPPED_AT_HYPHEN.sub("", text)
     return _WORD_AND_STOP.sub(r"\1", text) if _SPACED_STOP.search(text) else text

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from manli.derived.changes import Change
-from manli.differences.blocks import Block, BlockStatus, Explanation, Piece
+from manli.differences.blocks import Block, BlockStatus, Explanation, Piece, placed_anew
 from manli.differences.equal import without_layout
 from manli.differences.labels import Side, is_renumbered, sides_of
 from manli.differences.passages import Pair
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from manli.accounting import Account
     from manli.aligner import Aligner
     from manli.alignment import Alignment
+    from manli.judges import JudgeChoice
 
 Progress = Callable[[Sequence[Any]], Iterable[Any]]
 
@@ -27,7 +29,7 @@ def judge_pairs(
     pairs: list[Pair],
     versions: tuple[Version, Version],
     load_aligner: Callable[[], "Aligner"],
-    judge: Any,
+    judge: "JudgeChoice",
     progress: Progress,
 ) -> None:
     """Give each pair its block. Nothing is loaded unless some words differ."""
@@ -55,19 +57,19 @@ def _follow_references(cases: list["_Case"], old: Version) -> None:
         case.followed, case.stale = references.check(first, case.old.words, case.new.words)
 
 
-def _judge_edits(cases: list["_Case"], aligner: "Aligner", choice: Any, progress: Progress) -> None:
-    from types import SimpleNamespace
-
+def _judge_edits(
+    cases: list["_Case"], aligner: "Aligner", choice: "JudgeChoice", progress: Progress
+) -> None:
+    from manli.accounting import account_for_revision
     from manli.differences.aligning import aligned, are_related
-    from manli.differences.meaning import meaning_changes
+    from manli.differences.meaning import judge_of_meaning
 
+    judge = judge_of_meaning(choice, aligner)
     alignments = aligned(aligner, (texts for case in cases for texts in case.texts_to_align()))
     for case in progress(cases):
         shown, *others = (next(alignments) for _ in case.texts_to_align())
         if case.pair.certain or are_related(shown):
-            judged = others[0] if others else shown
-            reasons = meaning_changes(judged, judged.changes, use_network=aligner.model.is_neural)
-            account = SimpleNamespace(reasons=reasons, entries=())
+            account = account_for_revision(others[0] if others else shown, judge)
             case.pair.block = case.block_with_edits(shown, account)
 
 
@@ -115,7 +117,13 @@ class _Case:
             old, new = Tokens.split(old.string), Tokens.split(new.string)
             changes = plain_changes(old, new)
         edits = [
-            Explanation(self._as_it_was(each.source_chars), each.target_chars, each.by, each.reason)
+            Explanation(
+                each.source_chars and self._as_it_was(each.source_chars),
+                each.target_chars,
+                each.by,
+                each.reason or None,
+                each.probability and round(each.probability, 6),
+            )
             for each in account.entries
         ]
         return self._block(list(redline(old, new, changes)), changes, account.reasons, edits)
@@ -153,10 +161,8 @@ class _Case:
         if not reasons and (self.renumbered or self.followed):
             reasons = ["renumbered"]
         edits = [*(Explanation(*each, "numbering", "renumbered") for each in self.followed), *edits]
-        account = [
-            Explanation(moved_by(a, old.start), moved_by(b, new.start), by, reason)
-            for a, b, by, reason in edits
-        ]
+        places = (partial(moved_by, distance=side.start) for side in (old, new))
+        account = placed_anew(edits, *places)
         labels = [len(plain_tokens(s.label)) * (s.typed[0] < s.typed[1]) for s in (old, new)]
         placed = shifted(changes, (labels[0], labels[1]), (old.start, new.start))
         notes = [*self.stale, *["the cell covers other columns"] * pair.other_columns]
