@@ -13,134 +13,201 @@ from manli.accounting.words import (
     are_synonyms,
     content,
     have_one_spelling,
+    lacks_a_shared_sense,
     opposition,
 )
-from manli.english import DENIALS
-from manli.english.grammar import IMPLIES, NEEDS_SAYING, OPPOSITES
+from manli.english import DENIALS, closed_phrases
+from manli.english.grammar import IMPLIES, NEEDS_SAYING, OPPOSITES, REPORTING
 from manli.facts import comparable, difference, digits_agree
+from manli.text import ROOT
 
 _LONGEST_SLOT = 3
 """Units that may stand in each other's place."""
+_LONGEST_FRAME = 6
 _GOVERNED = ("ccomp", "xcomp", "pcomp")
 
 
 def items_in_gap(pairing: Pairing, gap: Gap, is_pure_copy: bool) -> Iterator[Item]:
     """`gap.old` lies in the copied sentence. A pure copy has no content word of its own."""
-    partners = pairing.partners
-    old = [unit for unit in gap.old if unit not in partners and unit.kind != "mark"]
-    new = [unit for unit in gap.new if unit.kind != "mark"]
-    blamed = new + _neighbour(pairing, gap)
     if have_one_spelling(gap.old, gap.new):
         yield Item(gap.old, gap.new, "letters")
         return
-    is_slot = max(len(old), len(new)) <= _LONGEST_SLOT and len(old) == sum(
-        u.kind != "mark" for u in gap.old
-    )
-    words = [u for u in old if u.says_much], [u for u in new if u.says_much]
-    denials = [
-        sum(map(_denies, (u for u in side if u not in partners)))
-        for side in (pairing.old, pairing.new)
-    ]
-    if not (words[0] or words[1]) and (reason := _closed_change(old, new, partners, denials)):
-        is_dropped = not any(unit.phrase and unit.phrase.kind == reason for unit in new)
-        yield Item(
-            old or _old_neighbour(pairing, gap), blamed if is_dropped else new, "finding", reason
-        )
-    elif not words[1]:
-        if reason := _dropped(pairing, old, new):
-            is_sure = reason == "exception" and is_pure_copy
+    partners = pairing.partners
+    there, new = ([unit for unit in side if unit.kind != "mark"] for side in (gap.old, gap.new))
+    old = [unit for unit in there if unit not in partners]
+    is_slot = max(len(there), len(new)) <= _LONGEST_SLOT and old == there
+    has_old_words, has_new_words = (any(u.says_much for u in side) for side in (old, new))
+    before, after = _neighbours(pairing, gap)
+    is_small = not (has_old_words or has_new_words) and len(there) <= _LONGEST_SLOT + 1
+    if not has_new_words and (reason := _swapped_phrase(old, new, after, is_small)):
+        yield Item(old, [unit for unit in new if unit.phrase], "finding", reason)
+    elif is_small and old == there and (reason := _lost_phrase(pairing, old, new)):
+        has_own = any(unit.phrase and unit.phrase.kind == reason for unit in new)
+        stated = old or [partners.get(unit, pairing.old[0]) for unit in after or before]
+        yield Item(stated, new if has_own else new + (after or before), "finding", reason)
+    elif not has_new_words:
+        if reason := _dropped(pairing, old):
+            blamed = before * (reason == "exception") + new + after or before
+            if reason == "hedge":
+                blamed = [partners[unit] for unit in _governed(pairing, old)][:1]
+            is_sure = is_pure_copy and not any(u.phrase and u not in partners for u in pairing.new)
             yield Item(old, blamed, "finding" if is_sure else "likely", reason)
-    elif is_slot and words[0]:
-        yield from _replaced(gap, old, new, is_alone=not any(denials) and is_near(pairing))
-    elif not words[0] and all(unit not in partners for unit in words[1]):
+        elif is_slot and not has_old_words and any(_narrows(unit, old) for unit in new):
+            yield Item(old, new, "doubtful", gap=gap)
+    elif is_slot and has_old_words:
+        yield from _replaced(pairing, gap, old, new)
+    elif not has_old_words and all(u not in partners for u in new if u.says_much):
         yield Item(old, new, "doubtful", gap=gap if len(new) <= _LONGEST_SLOT and not old else None)
 
 
-def is_near(pairing: Pairing) -> bool:
-    """Whether no content word has moved, so that an opposite is not just the converse."""
-    return sum(pairing.new[j].says_much for _, j in pairing.moved) < 2
+def _narrows(unit: Unit, old: list[Unit]) -> bool:
+    """Such as an added "only", or another preposition."""
+    if not unit.phrase or unit.phrase.kind in ("conjunction", "hedge"):
+        return False
+    return unit.phrase.kind != "relation" or any(each.phrase for each in old)
 
 
-def _replaced(gap: Gap, old: list[Unit], new: list[Unit], is_alone: bool) -> Iterator[Item]:
+def _is_plain_copy(pairing: Pairing) -> bool:
+    """Whether nothing else is turned round, so that an opposite is not just the converse."""
+    partners = pairing.partners
+    turning = (u for u in (*pairing.old, *pairing.new) if _denies(u) or u.key == "except")
+    moved = sum(pairing.new[j].says_much for _, j in pairing.moved)
+    return moved < 2 and all(unit in partners for unit in turning)
+
+
+def _replaced(pairing: Pairing, gap: Gap, old: list[Unit], new: list[Unit]) -> Iterator[Item]:
     stated, claimed = ([u.fact for u in side if u.fact] for side in (old, new))
     words = content(old), content(new)
     if len(stated) == len(claimed) == 1 and not (words[0] or words[1]):
         if comparable(stated[0], claimed[0]) and not digits_agree(stated[0], claimed[0]):
             facts = ([u for u in side if u.fact] for side in (old, new))
             yield Item(*facts, "finding", difference(stated[0], claimed[0]))  # type: ignore[call-arg,arg-type]
-    elif is_alone and (reason := opposition(*words)):
+    elif _is_plain_copy(pairing) and (reason := opposition(*words)):
         yield Item(*words, "finding", reason)
     elif are_other_names(*words):
         yield Item(*words, "doubtful", "name", gap)
     elif words[0] and words[1] and not are_synonyms(*words, or_wider=True):
         # A name may stand for a description, which only the rest of the evidence can show.
         is_plain = not any(unit.is_name for unit in (*old, *new))
-        yield Item(old, new, "doubtful", gap=gap if is_plain else None)
+        forces = [closed_phrases([side[0].key, "to"]) for side in words]
+        reason = "modal" if all(each[0].kind == "modal" for each in forces) else "content"
+        is_only_edit = not pairing.moved[1:] and all(
+            unit in pairing.partners or unit in new or unit.kind == "mark" for unit in pairing.new
+        )
+        if is_plain and is_only_edit and lacks_a_shared_sense(gap.old, gap.new):
+            yield Item(old, new, "finding", reason)
+        elif not _comes_in_company(pairing, new):
+            yield Item(old, new, "doubtful", reason, gap if is_plain else None)
 
 
 def _denies(unit: Unit) -> bool:
-    is_negation = bool(unit.phrase and unit.phrase.kind == "negation")
+    is_negation = bool(
+        unit.phrase and (unit.phrase.kind == "negation" or "not" in unit.key.split())
+    )
     return is_negation or unit.lemma in DENIALS or unit.key.startswith("non-")
 
 
-def _closed_change(
-    old: list[Unit], new: list[Unit], partners: dict[Unit, Unit], denials: list[int]
-) -> str | None:
-    before = [unit.phrase for unit in old if unit.phrase]
-    now = [unit.phrase for unit in new if unit.phrase and unit not in partners]
-    here = [any(each.kind == "negation" for each in side) for side in (before, now)]
-    if here[0] != here[1] and not denials[here[0]]:
+def _swapped_phrase(old: list[Unit], new: list[Unit], after: list[Unit], is_small: bool) -> str:
+    """The kind of a closed phrase that has given way to one that does not follow from it."""
+    before, now = ([unit.phrase for unit in side if unit.phrase] for side in (old, new))
+    if (
+        len(now) != 1
+        or not before
+        or not (len(before) == 1 and is_small or before[0].kind == "modal")
+    ):
+        return ""
+    one, other = before[0], now[0]
+    meanings = {one.meaning, other.meaning}
+    if meanings in OPPOSITES:
+        return "antonym"
+    if "no," in meanings and one.kind == other.kind:
         return "negation"
-    if len(before) == len(now) == 1:
-        one, other = before[0], now[0]
-        if {one.meaning, other.meaning} in OPPOSITES:
-            return "antonym"
-        is_implied = any(other.senses & IMPLIES.get(sense, set()) for sense in one.senses)
-        if one.kind == other.kind not in ("relation", "hedge"):
-            if not (one.may_mean(other) or is_implied):
-                return (
-                    "modal"
-                    if all(here) and len(old[0].key.split() + new[0].key.split()) > 2
-                    else one.kind
-                )
-    if before and not any(unit.phrase for unit in new):
-        weakening = (
-            p
-            for p in before
-            if p.kind == "hedge" or p.kind == "modal" and p.meaning in NEEDS_SAYING
-        )
-        return next((phrase.kind for phrase in weakening), None)
-    return None
+    # Before a figure, these two are part of what it counts.
+    if {old[0].key, new[0].key} == {"by", "to"} and after and after[0].fact:
+        return after[0].fact.kind
+    is_implied = any(other.senses & IMPLIES.get(sense, set()) for sense in one.senses)
+    if (
+        one.kind != other.kind
+        or one.kind in ("relation", "hedge")
+        or is_implied
+        or one.may_mean(other)
+    ):
+        return ""
+    is_denied_modal = one.kind == "negation" and all("not" in each.split() for each in meanings)
+    return (
+        ""
+        if one.kind == "negation" and not is_denied_modal or "not" in meanings
+        else "modal"
+        if is_denied_modal
+        else one.kind
+    )
 
 
-def _dropped(pairing: Pairing, old: list[Unit], new: list[Unit]) -> str | None:
+def _lost_phrase(pairing: Pairing, old: list[Unit], new: list[Unit]) -> str:
+    """A negation that has come or gone, or a doubt that has gone."""
+    before, now = ([unit.phrase for unit in side if unit.phrase] for side in (old, new))
+    here = [any(each.kind == "negation" for each in side) for side in (before, now)]
+    if here[0] != here[1]:
+        in_place = {pair[here[0]] for pair in pairing.kept}
+        other_side = pairing.new if here[0] else pairing.old
+        is_said = any(_denies(u) for k, u in enumerate(other_side) if k not in in_place)
+        is_joined = any(each.kind == "conjunction" for each in (*before, *now))
+        return "" if is_said or is_joined else "negation"
+    doubts = (p for p in before if p.kind == "hedge" or p.kind == "modal" and "might" in p.senses)
+    is_said = any(
+        u.phrase and u.phrase.kind in ("hedge", "modal") and u not in pairing.partners
+        for u in pairing.new
+    )
+    return "" if is_said else next((phrase.kind for phrase in doubts), "")
+
+
+def _dropped(pairing: Pairing, old: list[Unit]) -> str:
     """A condition or an exception, or a verb such as "suspects" that the rest hangs from."""
     partners = pairing.partners
+    kept = {unit.last: unit for unit in pairing.old if unit in partners and unit.says_much}
     says_one = any(
         u.phrase and u.phrase.kind == "exception" and u not in partners for u in pairing.new
     )
-    for k, unit in enumerate(old):
-        if unit.phrase and unit.phrase.kind == "exception" and unit.phrase.meaning in NEEDS_SAYING:
-            # It must qualify what the claim keeps, and not just more of what is left out.
-            above = unit.parse.ancestors(unit.last)[:2]
-            if not says_one and any(u.last in above for u in pairing.old if u in partners):
-                return "exception" if old[k + 1 :] else None
-    dropped = {unit.last for unit in old if unit.says_much}
-    for unit in (unit for unit in pairing.old if unit in partners and unit.kind == "content"):
-        if unit.parse.relations[unit.last] in _GOVERNED:
-            if not dropped.isdisjoint(unit.parse.ancestors(unit.last)[:2]):
-                return "hedge"
-    return None
+    for unit in old[:-1]:
+        if unit.phrase and unit.phrase.meaning in NEEDS_SAYING and not says_one:
+            # It must qualify what the claim keeps, and be left out as a whole.
+            parse = unit.parse
+            top = parse.heads[unit.last] if parse.relations[unit.last] == "mark" else unit.last
+            is_whole = kept.keys().isdisjoint([top, *parse.descendants(top)])
+            if is_whole and not kept.keys().isdisjoint(parse.ancestors(top)[:2]):
+                return "exception"
+    return "hedge" if any(_governed(pairing, old)) else ""
 
 
-def _neighbour(pairing: Pairing, gap: Gap) -> list[Unit]:
-    """The word of the claim to point at, for something that it leaves out."""
-    after = (unit for unit in pairing.new[gap.at[1] + len(gap.new) :] if unit.says_much)
-    before = (unit for unit in reversed(pairing.new[: gap.at[1]]) if unit.says_much)
-    nearest = next(after, None) or next(before, None)
-    return [nearest] if nearest else pairing.new[:1]
+def _governed(pairing: Pairing, old: list[Unit]) -> Iterator[Unit]:
+    """Verbs that the claim states outright, and that in the source hang from one left out."""
+    verbs = old[-_LONGEST_FRAME:] if len(old) <= 2 * _LONGEST_FRAME else []
+    dropped = {
+        u.last for u in verbs if u.word_class in ("VERB", "ADJ") and u.lemma not in REPORTING
+    }
+    for unit in pairing.old:
+        if unit.kind == "content" and (claimed := pairing.partners.get(unit)):
+            relation = unit.parse.relations[unit.last]
+            above = unit.parse.ancestors(unit.last)[: 1 + (relation == "pcomp")]
+            is_stated = claimed.parse.heads[claimed.last] == ROOT
+            if relation in _GOVERNED and is_stated and not dropped.isdisjoint(above):
+                yield unit
 
 
-def _old_neighbour(pairing: Pairing, gap: Gap) -> list[Unit]:
-    partner = pairing.partners.get(_neighbour(pairing, gap)[0])
-    return [partner] if partner else pairing.old[max(gap.at[0] - 1, 0) :][:1]
+def _comes_in_company(pairing: Pairing, new: list[Unit]) -> bool:
+    """Whether a word is from another sentence that the claim has more from, so no mere swap."""
+
+    def root(unit: Unit) -> int:
+        return [unit.last, *unit.parse.ancestors(unit.last)][-1]
+
+    partners = pairing.partners
+    theirs = {root(partners[unit]) for unit in new if unit.says_much and unit in partners}
+    others = (partners[u] for u in pairing.new if u.says_much and u in partners and u not in new)
+    return any(root(unit) in theirs for unit in others)
+
+
+def _neighbours(pairing: Pairing, gap: Gap) -> tuple[list[Unit], list[Unit]]:
+    """The nearest word of the claim on each side, to point at for something that it leaves out."""
+    before = [unit for unit in pairing.new[: gap.at[1]] if unit.says_much][-1:]
+    after = [unit for unit in pairing.new[gap.at[1] + len(gap.new) :] if unit.says_much][:1]
+    return before or pairing.new[:1] * (not after), after

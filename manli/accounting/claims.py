@@ -1,5 +1,6 @@
 """The edits that lead from evidence to a claim, as far as rules can settle them."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ from manli.text import Span
 
 _LEAST_COPIED = 0.55
 _MOST_NEW_WORDS = 2
+_BOUNDS = ("above", "below", "at least", "at most")
+_RECKONED = re.compile(r"(?i)[2-9]|(?:\w+ )?\d{1,3}[ -]years?|\d{1,3}(?:st|nd|rd|th)(?: century)?")
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,7 @@ def edits_of_claim(
         for gap in pairing.gaps():
             items += items_in_gap(pairing, _cut(gap, home), is_pure)
     blamed = {unit for item in items if item.standing == "finding" for unit in item.new}
-    items += _unstated_facts(pairing, blamed, is_stated)
+    items += _unstated_facts(pairing, blamed, is_stated, is_copy=home is not None)
     return ClaimEdits(pairing, [*items, *_the_rest(pairing, items)], home)
 
 
@@ -92,9 +95,9 @@ def _cut(gap: Gap, home: Span) -> Gap:
 
 
 def _unstated_facts(
-    pairing: Pairing, blamed: set[Unit], is_stated: Callable[[Fact], bool]
+    pairing: Pairing, blamed: set[Unit], is_stated: Callable[[Fact], bool], is_copy: bool
 ) -> Iterator[Item]:
-    """No judge can excuse a literal that the source lacks. A count in words may be its own sum."""
+    """No judge can excuse a literal that the source lacks."""
     partners = pairing.partners
     for j, unit in enumerate(pairing.new):
         fact = unit.fact
@@ -102,7 +105,8 @@ def _unstated_facts(
             continue
         if any(old.fact and digits_agree(old.fact, fact) for old in pairing.old) or is_stated(fact):
             continue
-        if fact.kind == "number" and not any(map(str.isdigit, fact.text)):
+        is_spelt_out = fact.kind == "number" and not any(map(str.isdigit, fact.text))
+        if is_spelt_out or not is_copy and _may_be_reckoned(fact):
             continue
         near = min(pairing.kept, key=lambda pair: abs(pair[1] - j), default=(0, 0))[0]
         rivals = [
@@ -117,6 +121,11 @@ def _unstated_facts(
             yield Item([rival], [unit], "finding", difference(rival.fact, fact))
         else:
             yield Item([], [unit], "finding", fact.kind)
+
+
+def _may_be_reckoned(fact: Fact) -> bool:
+    """A bound, a small count, an age or a century is an inference, and no copy of a literal."""
+    return fact.kind != "literal" and bool(fact.bound in _BOUNDS or _RECKONED.fullmatch(fact.text))
 
 
 def _the_rest(pairing: Pairing, items: list[Item]) -> Iterator[Item]:

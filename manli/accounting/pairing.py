@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from manli.accounting.letters import is_respelt
@@ -52,7 +53,7 @@ class Pairing:
                 news.add(j)
         return Pairing(old, new, kept, sorted(moved))
 
-    @property
+    @cached_property
     def partners(self) -> dict[Unit, Unit]:
         """Of the units of both sides."""
         pairs = [(self.old[i], self.new[j]) for i, j in (*self.kept, *self.moved)]

@@ -12,6 +12,7 @@ from manli.accounting.words import (
     are_synonyms,
     content,
     have_one_spelling,
+    lacks_a_shared_sense,
     opposition,
 )
 from manli.english.grammar import OPPOSITES, PERSONS, RELATIVES
@@ -26,10 +27,12 @@ _MODIFIERS = ("ADJ", "NOUN", "PROPN")
 
 def items_of(pairing: Pairing) -> list[Item]:
     partners = pairing.partners
+    lost, added = ([u for u in side if u not in partners] for side in (pairing.old, pairing.new))
+    is_rebuilt = bool(pairing.moved) or any(u.kind != "mark" for u in (*lost, *added))
     items = [
         item
         for i, j in (*pairing.kept, *pairing.moved)
-        if (item := _of_pair(pairing.old[i], pairing.new[j], bool(pairing.moved)))
+        if (item := _of_pair(pairing.old[i], pairing.new[j], is_rebuilt))
     ]
     items += swapped_roles(pairing) or [
         Item(
@@ -40,7 +43,6 @@ def items_of(pairing: Pairing) -> list[Item]:
         )
         for run in runs(pairing.moved)
     ]
-    lost, added = ([u for u in side if u not in partners] for side in (pairing.old, pairing.new))
     for gap in pairing.gaps():
         old, new = ([u for u in side if u not in partners] for side in (gap.old, gap.new))
         if have_one_spelling(old, new):
@@ -50,7 +52,7 @@ def items_of(pairing: Pairing) -> list[Item]:
     return items
 
 
-def _of_pair(old: Unit, new: Unit, is_reordered: bool) -> Item | None:
+def _of_pair(old: Unit, new: Unit, is_rebuilt: bool) -> Item | None:
     if old.text == new.text:
         return None
     standing: Standing = "likely"
@@ -64,10 +66,9 @@ def _of_pair(old: Unit, new: Unit, is_reordered: bool) -> Item | None:
         standing = "letters"
     elif old.phrase and new.phrase:
         standing = "fact" if old.phrase.meaning == new.phrase.meaning else "doubtful"
-    elif _differ_in_tense(old, new) and not is_reordered:
-        standing = "finding"
-    elif old.word_class in ("ADJ", "NOUN"):
-        standing = "doubtful"
+    elif _differ_in_tense(old, new) or old.word_class == new.word_class in ("ADJ", "NOUN"):
+        # By itself, another tense, number or degree is the whole point of the edit.
+        standing = "doubtful" if is_rebuilt else "finding"
     return Item([old], [new], standing)
 
 
@@ -143,6 +144,8 @@ def _of_gap(
         yield Item(old, new, "finding", "name")
     elif not pairing.moved and (reason := opposition(content(old), content(new))):
         yield Item(old, new, "finding", reason)
+    elif not pairing.moved and lacks_a_shared_sense(gap.old, gap.new):
+        yield Item(old, new, "finding")
     elif not (old and new and words[0] and words[1]):
         only = words[0] or words[1]
         is_faced = any(u.phrase or u.word_class == "PRON" for u in (new if words[0] else old))

@@ -3,6 +3,7 @@
 from manli.accounting.entries import Account, Entry, Item
 from manli.accounting.pairing import Pairing
 from manli.accounting.revision_rules import items_of
+from manli.accounting.roles import put_back
 from manli.accounting.showing import revision_alone, rewritten
 from manli.alignment import Alignment
 from manli.facts import same
@@ -35,7 +36,10 @@ def _judged(
         for item in items
         if item.standing == "fact" and item.new[0].fact
     ]
-    whole = alignment.source.string, rewritten(alignment.target.string, settled)
+    whole = (
+        alignment.source.string,
+        rewritten(alignment.target.string, put_back(pairing) or settled),
+    )
     chosen = [views.get(id(item), whole) for item in asked]
     found = judgements(judge, [way for old, new in chosen for way in ((old, new), (new, old))])
     standards, entries = standards_of(judge), {}

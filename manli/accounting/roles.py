@@ -5,10 +5,11 @@ from itertools import combinations
 
 from manli.accounting.entries import Item
 from manli.accounting.pairing import Pairing, runs
-from manli.accounting.units import Unit
+from manli.accounting.units import Unit, around
 from manli.english import ARTICLES, SYMMETRIC_VERBS
 from manli.english.grammar import ALWAYS_MUTUAL
 from manli.facts import comparable, difference
+from manli.text import Span
 
 _LONGEST_PARTY = 4
 _MOST_RUNS = 12
@@ -18,10 +19,27 @@ _Run = list[tuple[int, int]]
 
 
 def swapped_roles(pairing: Pairing) -> list[Item]:
-    return list(_exchanges(pairing)) or list(_reversals(pairing))
+    items = []
+    for one, other, is_harmless in _exchanges(pairing):
+        is_fact = one[-1].fact and other[-1].fact
+        reason = difference(one[-1].fact, other[-1].fact) if is_fact else "role"  # type: ignore[arg-type]
+        for old, instead in () if is_harmless else ((one, other), (other, one)):
+            items.append(Item(old, [pairing.partners[unit] for unit in instead], "finding", reason))
+    return items or list(_reversals(pairing))
 
 
-def _exchanges(pairing: Pairing) -> Iterator[Item]:
+def put_back(pairing: Pairing) -> list[tuple[Span, str]]:
+    """Replacements in the new text that undo a harmless exchange, which would mislead a judge."""
+    for one, other, is_harmless in _exchanges(pairing):
+        if is_harmless:
+            first, second = (around([pairing.partners[u] for u in side]) for side in (other, one))
+            assert first and second
+            string = pairing.new[0].parse.string
+            return [(first, string[slice(*second)]), (second, string[slice(*first)])]
+    return []
+
+
+def _exchanges(pairing: Pairing) -> Iterator[tuple[list[Unit], list[Unit], bool]]:
     """A ... B has become B ... A, with nothing else changed between them."""
     found = runs([*pairing.kept, *pairing.moved])
     if not pairing.moved or len(found) > _MOST_RUNS:
@@ -29,18 +47,10 @@ def _exchanges(pairing: Pairing) -> Iterator[Item]:
     for first, second in combinations(found, 2):
         old_between = pairing.old[first[-1][0] + 1 : second[0][0]]
         new_between = pairing.new[second[-1][1] + 1 : first[0][1]]
-        if not new_between or _keys(old_between) != _keys(new_between):
-            continue
-        one, other = (_party(pairing, run) for run in (first, second))
-        if not (one and other and _are_alike(one[-1], other[-1])):
-            continue
-        if _may_change_places(one[-1], other[-1], old_between):
-            continue
-        is_fact = one[-1].fact and other[-1].fact
-        reason = difference(one[-1].fact, other[-1].fact) if is_fact else "role"  # type: ignore[arg-type]
-        partners = pairing.partners
-        yield Item(one, [partners[unit] for unit in other], "finding", reason)
-        yield Item(other, [partners[unit] for unit in one], "finding", reason)
+        if new_between and _keys(old_between) == _keys(new_between):
+            one, other = (_party(pairing, run) for run in (first, second))
+            if one and other and _are_alike(one[-1], other[-1]):
+                yield one, other, _may_change_places(one[-1], other[-1], old_between)
 
 
 def _keys(units: list[Unit]) -> list[str]:

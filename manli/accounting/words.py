@@ -74,5 +74,20 @@ def are_synonyms(old: Sequence[Unit], new: Sequence[Unit], *, or_wider: bool = F
     return bool(new) and is_all_kept and len({b for _, b in alike}) == len(new)
 
 
+def lacks_a_shared_sense(old: Sequence[Unit], new: Sequence[Unit]) -> bool:
+    """One word for another of its class, where no dictionary relates their senses.
+
+    A network takes a like spelling or topic for the same sense, so its word alone will not do.
+    """
+    if len(old) != 1 or len(new) != 1 or old[0].word_class != new[0].word_class:
+        return False
+    if old[0].kind != "content" or new[0].kind != "content" or old[0].lemma == new[0].lemma:
+        return False
+    # An adverb has few relations of its own, but its adjective has them.
+    roots = (re.sub(r"ily$", "y", side[0].lemma).removesuffix("ly") for side in (old, new))
+    found = _relations(old[0], new[0]), wordnet().relations(*roots)
+    return not any(each.synonym or each.hypernym or each.hyponym or each.kin for each in found)
+
+
 def _relations(old: Unit, new: Unit) -> Relations:
     return wordnet().relations(old.lemma, new.lemma)

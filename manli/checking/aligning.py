@@ -11,6 +11,7 @@ from manli.checking.figures import Figures
 from manli.checking.queries import Query
 from manli.checking.reply import Excerpt
 from manli.checking.source import Source
+from manli.checking.speakers import misplaced_speakers
 from manli.checking.wording import written_out
 from manli.text import ROOT, Text
 
@@ -55,7 +56,10 @@ def aligned_claims(
             edits = replace(
                 edits, items=[item._replace(standing="letters") for item in edits.items]
             )
-        elif misplaced := list(misplaced_values(source, query, edits.pairing, homes)):
+        elif misplaced := [
+            *misplaced_values(source, query, edits.pairing, homes),
+            *misplaced_speakers(source, edits, homes),
+        ]:
             blamed = {unit for item in misplaced for unit in item.new}
             others = [item for item in edits.items if blamed.isdisjoint(item.new)]
             edits = replace(edits, items=[*misplaced, *others])

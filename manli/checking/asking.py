@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from manli.accounting.entries import Item
+from manli.accounting.roles import put_back
 from manli.checking.aligning import AlignedClaim
 from manli.checking.reply import Excerpt
 from manli.checking.seams import seam_penalty
@@ -45,6 +46,21 @@ def answers_for(
             # Both claims were judged as one, and the first has its own verdict.
             given = min(answers[k].support / max(answers[k - 1].support, threshold), 1.0)
             answers[k] = answers[k]._replace(support=given)
+    shift = logit(standards_of(judge).claim) - logit(standards_of(judge).follows)
+    for k, claim in enumerate(claims):
+        # Where a rule has a name for what is left out, the judge must be sure of the rest.
+        named = [
+            each
+            for each in claim.edits.items
+            if each.standing == "likely" and each.reason != "content"
+        ]
+        if (
+            named
+            and (left := sigmoid(logit(answers[k].support) + shift))
+            < threshold
+            <= answers[k].support
+        ):
+            answers[k] = answers[k]._replace(support=left, alone=[(named[0], left)])
     doubts = [
         (k, item)
         for k, claim in enumerate(claims)
@@ -52,7 +68,6 @@ def answers_for(
         for item in claim.edits.items
         if item.standing == "doubtful" and item.gap and _needs_showing(source, item)
     ]
-    shift = logit(standards_of(judge).claim) - logit(standards_of(judge).follows)
     views = [claims[k].edits.shown_alone(item) for k, item in doubts]
     for (k, item), found in zip(doubts, judgements(judge, views), strict=True):
         left, answer = sigmoid(logit(found.entailment) + shift), answers[k]
@@ -71,21 +86,22 @@ def shown_claim(claim: AlignedClaim) -> Excerpt:
     """What the judge reads. Its origins count from the start of the assertion's own words."""
     query = claim.query
     own = query.assertion.excerpt.string
+    restatements = (
+        claim.edits.home and put_back(claim.edits.pairing)
+    ) or claim.figures.restatements
     if query.start is None:
         words = query.claim
-        for (start, end), stated in claim.figures.restatements:
+        for (start, end), stated in restatements:
             words = words.replace(own[start:end], stated, 1)
         return Excerpt(words, ((0, len(own)),) * len(words))
     origins = tuple((k - query.start, k - query.start + 1) for k in range(len(query.claim)))
     return Excerpt(query.claim, origins).replace(
-        ((query.start + start, query.start + end), stated)
-        for (start, end), stated in claim.figures.restatements
+        ((query.start + start, query.start + end), stated) for (start, end), stated in restatements
     )
 
 
 def shown_evidence(claim: AlignedClaim) -> str:
-    """A judge does no arithmetic, so it is told the result."""
-    return claim.query.evidence + "".join(f" That comes to {each}." for each in claim.figures.sums)
+    return " ".join([claim.query.evidence, *claim.figures.workings])
 
 
 def _is_settled(claim: AlignedClaim) -> bool:
@@ -110,7 +126,7 @@ def _answer(claim: AlignedClaim, judgement: Judgement, shown: Excerpt) -> Answer
 
 def _needs_showing(source: Source, item: Item) -> bool:
     """A word that is only added, and that the source has elsewhere, needs more than one sentence."""
-    if any(unit.says_much for unit in item.old):
+    if item.old or not any(unit.says_much for unit in item.new):
         return True
     words = (key for unit in item.new for key in stems(unit.text) if is_content(key))
     return any(not source.holders(word) for word in words)

@@ -10,12 +10,20 @@ from manli.checking.statements import Statement
 from manli.checking.terms import stems
 from manli.facts import comparable, difference, digits_agree
 
+_MOST_NAMED = 3
+
 
 def named_fields(source: Source, query: Query, holders: Sequence[int]) -> list[int]:
-    """For each field that holds a figure: another in its line that the claim names instead."""
+    """Those that the claim names in full, or in the place of one that holds its figure."""
     said = set(stems(query.claim))
     rivals = (_rival(source, number, said) for number in holders if source[number].is_field)
-    return [number for number in rivals if number is not None]
+    named = [
+        number
+        for number in query.retrieved.evidence
+        if (field := source[number]).is_field and field.subject and field.words != field.subject
+        if said.issuperset(stems(field.subject)) and not said.isdisjoint(stems(_key(field)))
+    ]
+    return [number for number in rivals if number is not None] + named[:_MOST_NAMED]
 
 
 def misplaced_values(

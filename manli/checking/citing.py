@@ -71,7 +71,7 @@ def _is_backed(
     if not among:
         return False
     for fact in read_facts(words):
-        is_given = fact.vague or fact.text in aligned.figures.sums
+        is_given = fact.vague or fact.text in aligned.figures.derived
         if not is_given and not any(digits_agree(x, fact) for k in among for x in source.facts(k)):
             return False
     if not any(map(is_content, stems(words))):

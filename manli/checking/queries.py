@@ -23,8 +23,11 @@ class Query:
     """Where the assertion's own words start in `claim`, unless they were rewritten."""
     retrieved: Retrieved
     evidence: str
+    question: str = ""
     is_quoted: bool = False
     """Whether it is a sentence of the source word for word, and means here what it does there."""
+    is_pinned: bool = False
+    """Whether its context has decided which statement it is about."""
     includes_previous: bool = False
     """Whether `claim` opens with the claim before it."""
 
@@ -57,10 +60,16 @@ def query_of(
         is_in_place = not anchor or 0 < number - anchor[0] <= 2
         if is_in_place and _has_same_lead_in(assertion, source[number]):
             return Query(
-                assertion, claim, claim.rfind(own), Retrieved([number], [number]), own, True
+                assertion,
+                claim,
+                claim.rfind(own),
+                Retrieved([number], [number]),
+                own,
+                is_quoted=True,
             )
     retrieved = retrieve(source, claim, question=question, among=among)
-    if anchor and (twin := _twin_in_context(source, retrieved, anchor[0])) is not None:
+    twin = _twin_in_context(source, retrieved, anchor[0]) if anchor else None
+    if twin is not None:
         retrieved = Retrieved(sorted({*anchor, twin}), [twin])
     includes_previous = bool(
         previous
@@ -79,6 +88,8 @@ def query_of(
         None if start < 0 else start,
         retrieved,
         written_out([source[number] for number in retrieved.evidence]),
+        question,
+        is_pinned=twin is not None,
         includes_previous=includes_previous,
     )
 

@@ -84,6 +84,11 @@ class Source:
         return lines if each.is_field and each.subject and each.keys else []
 
     @cached_property
+    def speakers(self) -> set[str]:
+        """Each word of their names."""
+        return {word for each in self.statements for word in each.leaf.place.speaker.split()}
+
+    @cached_property
     def _lines(self) -> dict[tuple[object, ...], list[int]]:
         found = defaultdict(list)
         for number in self.distinct:

@@ -19,10 +19,3 @@ def judge_of_meaning(choice: JudgeChoice, aligner: Aligner) -> Judge:
             raise
         logger.warning("judging by rules alone, which call more rewordings changed: %s", error)
         return judge_for("rules", aligner)
-
-
-def meaning_changes(alignment, changes, *, use_network):
-    from manli.accounting import account_for_revision
-    from manli.choosing import aligner_of
-
-    return account_for_revision(alignment, judge_for("small" if use_network else "rules", aligner_of("classic"))).reasons

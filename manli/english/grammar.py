@@ -19,6 +19,10 @@ POINTING_BACK = PERSONAL | word_set("this these those that both")
 RELATIVES = word_set("who which")
 ALWAYS_MUTUAL = word_set("meet equal resemble border adjoin")
 """The symmetric verbs that have no one-sided sense too, as "marry" and "join" have."""
+REPORTING = word_set(
+    "say tell add report state announce confirm note explain show find know reveal write mention"
+)
+"""Lemmas that pass on what follows them without putting it in doubt."""
 DENYING_PREFIXES = ("non", "un", "in", "im", "il", "ir", "dis")
 # These two are keyed by the meanings of closed phrases.
 IMPLIES = {
@@ -37,7 +41,7 @@ IMPLIES = {
     "but": word_set("and"),
     "and": word_set("but"),
 }
-NEEDS_SAYING = {"may", "might", "if", "only if", "if and only if", "unless", "except", "subject to"}
+NEEDS_SAYING = {"if", "only if", "if and only if", "unless", "except", "subject to"}
 """A claim that leaves one of these out says more than its source."""
 OPPOSITES = [
     {"for", "against"},

@@ -60,7 +60,9 @@ def _unbacked(pair: Pair) -> list[int]:
         *(
             j
             for j, each in closed.items()
-            if each.kind in _ASSERTING and not any(map(each.may_mean, stated))
+            if each.kind in _ASSERTING
+            and claim.relations[j] != "agent"
+            and not any(map(each.may_mean, stated))
         ),
     ]
 
@@ -76,6 +78,7 @@ def _are_close(text: Text, word: int, head: int) -> bool:
     up, other = ([k, *text.ancestors(k)] for k in (word, head))
     if up[-1] != other[-1]:
         # In another sentence, a pronoun may stand for the word.
-        return word < head and any(text.lemmas[k] in PRONOUNS for k in text.children[head])
+        first, last = sorted((word, head))
+        return first < last and any(text.lemmas[k] in PRONOUNS for k in text.children[last])
     path = set(up) ^ set(other)
     return sum(text.relations[k] not in ("conj", "appos", "pobj") for k in path) <= _FARTHEST
