@@ -73,6 +73,7 @@ def test_regional_spellings(a, b):
     pairs("""
         four | for; tour | tor; filled | filed; prise | prize; timbre | timber; advice | advise
         poet | pet; shoe | she; pilling | piling; hypotension | hypertension; scoured | scored
+        awards | award
     """),
 )
 def test_other_words(a, b):

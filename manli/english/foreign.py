@@ -44,8 +44,8 @@ def looks_foreign(text: str) -> bool:
     if len(words) < _FEWEST_WORDS or len(plain) < 0.4 * len(words):
         return False
     english = sum(word in _ENGLISH for word in _WORD.findall(text.lower()))
-    foreign = sum(word in _OTHER_FUNCTION_WORDS or not word.isascii() for word in plain)
-    if foreign >= max(2, 0.12 * len(plain)) and foreign > 4 * english:
+    foreign = [word for word in plain if word in _OTHER_FUNCTION_WORDS or not word.isascii()]
+    if len(set(foreign)) > 1 and len(foreign) > max(0.12 * len(plain), 4 * english):
         return True
     # A list of things has no function words either, but it has commas.
     is_prose = len(plain) >= _LONG and text.count(",") < len(words) / 6

@@ -24,7 +24,7 @@ _RULES = (
     (r"^oe(?=[ds]\w)|(?<=^f)oe(?=t)|(?<=rrh)oe|(?<=pn)oe|(?<=^c)oe(?=l)", "e"),
     (r"(?<=dg)e(?=ment)|(?<=^ag)e(?=ing)|(?<=[^cg])e(?=able$)", ""),
     (r"(?<=gram)me(?=s?$)", ""),
-    (r"(?<=ward)s$|(?<=^among)st$|(?<=^amid)st$", ""),
+    (r"^((?:to|for|back|up|down|after|in|out|on)ward|among|amid)st?$", r"\1"),
     (r"^(learn|burn|dream|spoil|leap|lean)t$", r"\1ed"),
     (r"^(spel|spil|smel)t$", r"\1led"),
     (r"(?<=focus)s|(?<=benefit)t|(?<=worship)p", ""),

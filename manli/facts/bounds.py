@@ -16,6 +16,7 @@ _BOUND_BEFORE = re.compile(
     + "|".join((r"\b" if p[0].isalpha() else "(?<![<>=!+-])") + re.escape(p) for p in _BEFORE)
     + ") ?$"
 )
+_ALSO_OF_TIME = ("up to", "over", "under")
 _ENDINGS = tuple({phrase[-2:] for phrase in _BEFORE})
 _BOUND_AFTER = re.compile(
     rf"(?i)(?: of age| old)? ({'|'.join(_AFTER)})\b(?! than| \$?\d)|-plus\b|\+(?![\w+=/-]| ?[\d$])"
@@ -47,7 +48,7 @@ def _bounded(fact: Fact, text: str, free: int, limit: int) -> Fact:
     if window.rstrip().lower().endswith(_ENDINGS) and (match := _BOUND_BEFORE.search(window)):
         bound = _BEFORE[match[1].lower()]
         is_year = fact.kind == "date" and not text[end : end + 2].strip().isalpha()
-        if bound == "about" or not (is_year and match[1][0].isalpha()):
+        if not (is_year and match[1].lower() in _ALSO_OF_TIME):
             return replace(fact.spanning(text, start - len(match[0]), end), bound=bound)
     if (match := _BOUND_AFTER.match(text, end)) and match.end() <= limit:
         bound = _AFTER[match[1].lower()] if match[1] else "at least"

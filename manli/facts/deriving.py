@@ -24,8 +24,8 @@ def derivable(claimed: Fact, stated_facts: Iterable[Fact]) -> bool:
     if claimed.ends:
         return all(any(digits_agree(fact, end) for fact in stated) for end in claimed.ends)
     claim = claimed.values[0]
-    if not isinstance(claim, Amount) or claimed.vague:
-        return False
+    if not isinstance(claim, Amount) or claimed.vague or not (claim.step or claim.units):
+        return False  # A number with no step names something, as in "Form 1040".
     exact = (fact for fact in stated if not (fact.kind == "literal" or fact.vague or fact.bound))
     values = list(dict.fromkeys(fact.values[0] for fact in exact))
     weekdays = sum(isinstance(value, Moment) and bool(value.weekday) for value in values)
@@ -41,9 +41,10 @@ def derivable(claimed: Fact, stated_facts: Iterable[Fact]) -> bool:
 
 def _gives(result: Fraction, claim: Amount, bound: str) -> bool:
     """Only a quotient or a number in millions may be rounded without saying so."""
-    claim = claim._replace(number=abs(claim.number), decimals="")
+    if claim.units == (PERCENT,):
+        claim = claim._replace(number=abs(claim.number))
     if bound or claim.units in ((PERCENT,), (TIMES,)) or claim.scale > 1:
-        return amount_follows(claim._replace(number=result, step=0), "", claim, bound)
+        return amount_follows(claim._replace(number=result, step=0, decimals=""), "", claim, bound)
     return result == claim.number
 
 

@@ -97,7 +97,8 @@ def _bound_holds(fact: Conversion, stated: str, claim: Amount, claimed: str) -> 
     if SIDES.get(stated) == -1 or (fact.factor == 1 and _lies_on(number, grain)):
         return False
     if claimed in ("about", "nearly"):
-        is_near = abs(gap) <= min(_ROUGHLY * abs(number), grain * (0.5 if stated else 1))
+        # A figure that is rough already leaves less room.
+        is_near = abs(gap) <= min(_ROUGHLY * abs(number), grain) / (2 if stated else 1)
         return is_near and (claimed == "about" or gap < 0)
     side = SIDES.get(claimed, 0)
     return (not stated or side > 0) and 0 < gap * side < min(grain, _BOUNDED * abs(number))
