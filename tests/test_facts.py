@@ -115,6 +115,7 @@ def test_another_value(stated, claimed):
     pairs("""
         5 mg | 6 mg | number ;; 5 mg | 5 g | unit ;; $4 | €4 | unit ;; Monday | Friday | date
         5-7 days | 5-7 weeks | unit ;; A4 | A5 | number ;; a@b.org | c@b.org | literal
+        1872 | 1827 | number ;; up to 30 days | 30 days | hedge ;; at most 5 | at least 5 | number
     """),
 )
 def test_the_reason(stated, claimed, reason):

@@ -54,7 +54,7 @@ def check_jumble(text):
         assert same(a, b) == same(b, a) and comparable(a, b) == comparable(b, a), text
         assert a is not b or (same(a, b) and follows(a, b)), text
         assert digits_agree(a, b) or not follows(a, b), text
-        assert difference(a, b) in ("number", "unit", "date", "literal"), text
+        assert difference(a, b) in ("number", "unit", "date", "literal", "hedge"), text
     for fact in facts:
         derivable(fact, facts)
 

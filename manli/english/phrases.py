@@ -4,7 +4,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from manli.english.senses import NEGATED_MODALS, SENSES
-from manli.english.words import BE, DETERMINERS, DO, HAVE, MODAL_VERBS, uncontracted
+from manli.english.words import (
+    AUXILIARIES,
+    BE,
+    DETERMINERS,
+    DO,
+    HAVE,
+    MODAL_VERBS,
+    PRONOUNS,
+    uncontracted,
+    word_set,
+)
 
 
 class ClosedPhrase(NamedTuple):
@@ -39,6 +49,9 @@ _LONGEST = max(map(len, _PHRASES))
 _LEMMAS = dict.fromkeys(BE, "be") | dict.fromkeys(HAVE, "have") | dict.fromkeys(DO, "do")
 # A tokenizer leaves these before "n't".
 _STEMS = {"ca": "can", "wo": "will", "sha": "shall"}
+_UNIVERSALS = word_set(
+    "all every each any no none everyone everybody everything anyone anybody anything nobody"
+)
 _DENIED_FORCES = {"must not", "not able to", "not must"}
 
 
@@ -65,6 +78,8 @@ def closed_phrases(words: Sequence[str]) -> list[ClosedPhrase]:
                 found.pop()
         elif forms[at : end + 1] == ["no", ","]:
             senses = ["no,"]
+        elif forms[at:end] == ["but"] and _excepts(forms, at):
+            kind, senses = "exception", ["except", "but"]
         elif forms[at] == "nor" and any(phrase.kind == "negation" for phrase in found[-4:]):
             kind, senses = "conjunction", ["or", "and"]
         span = places[start], places[end - 1] + 1
@@ -102,6 +117,18 @@ def _helpers_start(forms: list[str], start: int) -> int:
     return start
 
 
+def _excepts(forms: list[str], but: int) -> bool:
+    """Whether a "but" is that of "every part but the battery"."""
+    if "".join(forms[but + 1 : but + 2]) in PRONOUNS - DETERMINERS:
+        return False
+    for word in reversed(forms[max(but - 4, 0) : but]):
+        if word in _UNIVERSALS:
+            return True
+        if word in AUXILIARIES or word.endswith("ed") or not word.isalpha():
+            break
+    return False
+
+
 def _is_open_class(forms: list[str], start: int, end: int, token: str) -> bool:
     """Whether the words around show another use: "in May", "his will", "No. 5", "not only"."""
     phrase = " ".join(forms[start:end])
@@ -115,7 +142,7 @@ def _is_open_class(forms: list[str], start: int, end: int, token: str) -> bool:
     if phrase == "no":
         numbered = after == "." and "".join(forms[end + 1 : end + 2]).isdigit()
         return numbered or after in ("matter", "doubt")
-    return (phrase, after) in (("not", "only"), ("not", "just")) or (before, phrase) == (
+    return (phrase, after) in (("not", "only"), ("not", "just")) or [before, phrase] == [
         "not",
         "only",
-    )
+    ]

@@ -69,7 +69,7 @@ SENSES = {
         "if, provided that, providing that, as long as, so long as, on condition that, "
         "on the condition that, in the event that, in the event of, in the event, in case of, "
         "in case, assuming that",
-        "only if, only when, only where",
+        "only if, only when, only where, only with",
         "if and only if",
         "even if, even when",
         "unless, except if, except when, except where",

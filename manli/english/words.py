@@ -46,6 +46,11 @@ DENIALS = word_set(
     "deny refuse fail reject unable prevent lack avoid false untrue impossible unlikely"
 )
 """Lemmas that deny their complement."""
+UNFULFILLED = word_set(
+    "allege claim accuse suspect plan hope want try seek propose expect intend consider threaten "
+    "urge possible"
+)
+"""Lemmas that leave open whether their complement is true."""
 SYMMETRIC_VERBS = word_set(
     "meet marry wed divorce date join match equal resemble border adjoin face play fight"
 )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import product
 
 from manli.facts.rounding import SIDES, amount_follows, amounts_equal
@@ -59,7 +60,11 @@ def comparable(a: Fact, b: Fact) -> bool:
 
 
 def difference(stated: Fact, claimed: Fact) -> str:
-    """What differs: ``number``, ``unit``, ``date`` or ``literal``."""
+    """What differs: ``number``, ``unit``, ``date``, ``literal``, or ``hedge`` for a lost bound."""
+    if bool(stated.bound) != bool(claimed.bound) and same(
+        stated, replace(claimed, bound=stated.bound)
+    ):
+        return "hedge"
     if stated.ends and claimed.ends:
         pairs = zip(stated.ends, claimed.ends, strict=True)
         return next((difference(a, b) for a, b in pairs if not same(a, b)), stated.kind)
@@ -71,7 +76,9 @@ def difference(stated: Fact, claimed: Fact) -> str:
         are_amounts = isinstance(x, Amount) and isinstance(y, Amount)
         if are_amounts and x.number == y.number and x.units != y.units:  # type: ignore[union-attr]
             return "unit"
-    return "date" if "date" in kinds else "number"
+    # Four digits alone need not be a year.
+    is_dated = any(f.kind == "date" and not f.text.isdecimal() for f in (stated, claimed))
+    return "date" if is_dated else "number"
 
 
 def _sorts(fact: Fact) -> set[str]:

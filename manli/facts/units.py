@@ -108,7 +108,7 @@ def named(spelling: str) -> Units:
 def simple_unit(text: str, at: int) -> tuple[Units, int]:
     """The longest spelling at this place, and its end."""
     best: tuple[Units, int] = (), at
-    words = []
+    words: list[str] = []
     while len(words) < 3 and (word := _WORD.match(text, at)):
         words.append(word[0].replace(" ", "").replace(".", ""))
         if units := named(" ".join(words)):

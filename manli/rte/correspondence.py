@@ -4,7 +4,7 @@ from functools import cached_property
 
 from manli.alignment import Alignment
 from manli.core.pair import Pair
-from manli.features.lexical import Tables, lexical_tables
+from manli.features.lexical import lexical_tables
 from manli.rte.statement import Statement
 from manli.text import ROOT
 
@@ -14,11 +14,10 @@ _LIKE = 0.5
 class Correspondence:
     """Throughout, `i` is a token of the premise and `j` a token of the hypothesis."""
 
-    def __init__(self, alignment: Alignment, tables: Tables | None = None) -> None:
-        """`tables` are the pair's lexical tables, if the caller has them already."""
+    def __init__(self, alignment: Alignment) -> None:
         self.alignment = alignment
         self.premise, self.hypothesis = Statement(alignment.source), Statement(alignment.target)
-        self.tables = tables or lexical_tables(Pair(alignment.source, alignment.target))
+        self.tables = lexical_tables(Pair(alignment.source, alignment.target))
         self.linked: list[list[int]] = [[] for _ in alignment.target.tokens]
         """For each hypothesis token, the premise tokens that the aligner links it to."""
         self.confidence = [0.0] * len(alignment.target)

@@ -16,12 +16,13 @@ from sklearn.utils.validation import check_is_fitted
 
 from manli._util import arguments
 from manli.alignment import Alignment
+from manli.checking import Checker, Evidence
+from manli.checking.given import items_of, sides_of
+from manli.choosing import AlignerChoice, aligner_of
 from manli.core.pair import Pair
 from manli.errors import InputError
-from manli.rte.checker import Checker, shipped_network
+from manli.judges.small import shipped_network
 from manli.rte.correspondence import Correspondence
-from manli.rte.evidence import Evidence
-from manli.rte.inputs import AlignerChoice, aligner_of, items_of, sides_of
 from manli.rte.measures import measure
 from manli.text import Text
 
@@ -129,7 +130,7 @@ class EntailmentClassifier(ClassifierMixin, BaseEstimator):
     @classmethod
     def pretrained(cls, *, n_jobs: int | None = None) -> Self:
         """Gives the verdicts of ``manli check`` with no fitting. `fit` teaches it other labels."""
-        shipped_network()
+        Checker.load("classic", judge="base")  # Fails now, if its network cannot be had.
         model = cls("classic", network=True, n_jobs=n_jobs)
         model.classifier_, model.classes_ = None, np.array(_VERDICTS)
         return model
@@ -173,7 +174,7 @@ class EntailmentClassifier(ClassifierMixin, BaseEstimator):
         return _columns(pairs, self.aligner, network, self.n_jobs)
 
     def _checked(self, pairs: Any) -> Iterator[Evidence]:
-        checker = Checker(aligner_of(self.aligner), shipped_network())
+        checker = Checker.load(self.aligner, judge="base")
         return checker.check_many(pairs, jobs=_jobs(self.n_jobs))
 
 
@@ -189,7 +190,7 @@ def _labels(pairs: list[Any], y: Any) -> np.ndarray:
 
 
 def _verdict_probabilities(evidence: Evidence) -> list[float]:
-    """In the order of _VERDICTS. The network shares out what is left beside `support`."""
+    """In the order of _VERDICTS. The judge shares out what is left beside `support`."""
     worst = min(evidence.claims, key=lambda claim: claim.support, default=None)
     support, denial = (worst.support, worst.denial) if worst else (1.0, 0.0)
     if evidence.verdict != "entailment":

@@ -1,14 +1,12 @@
 """The numbers that describe one aligned pair, by name."""
 
 import math
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
-from manli.documents.sentences import word_set
-from manli.rte.conflicts import COUNTED_KINDS, COUNTED_RULES, find_clashes, opposites
+from manli.rte.backing import backing_tokens, displacements
 from manli.rte.correspondence import Correspondence
+from manli.rte.mismatches import count_mismatches, opposites
 from manli.rte.statement import FARTHEST, Statement
-from manli.rte.support import displacements, supporting_tokens
 from manli.text import ROOT, Text
 
 Measures = Iterator[tuple[str, float]]
@@ -21,16 +19,12 @@ _CLASSES = {
     "prepositions": ("ADP",),
 }
 _SUBSTITUTIONS = ("synonym", "hypernym", "hyponym", "derivation", "antonym", "similarity")
-_HEDGES = word_set(
-    "may might could would should if whether perhaps possibly possible allegedly allege claim "
-    "accuse suspect plan hope want try seek propose expect intend consider threaten urge"
-)
 
 
 def measure(pair: Correspondence) -> dict[str, float]:
     """The same names in the same order for every pair, even an empty one."""
-    backed = {j: tokens for j, tokens in supporting_tokens(pair).items() if tokens}
-    groups = (_overall, _coverage, _substitutions, _mismatches, structure)
+    backed = {j: tokens for j, tokens in backing_tokens(pair).items() if tokens}
+    groups = (_overall, _coverage, _substitutions, _mismatches, _structure)
     return {name: float(value) for group in groups for name, value in group(pair, backed)}
 
 
@@ -122,10 +116,9 @@ def _substitutions(pair: Correspondence, backed: dict[int, list[int]]) -> Measur
 
 def _mismatches(pair: Correspondence, backed: dict[int, list[int]]) -> Measures:
     premise, hypothesis = pair.premise, pair.hypothesis
-    kinds = Counter(clash.kind for clash in find_clashes(pair, COUNTED_RULES))
-    for kind in COUNTED_KINDS:
-        yield f"mismatch_{kind}", min(kinds[kind], 2)
-    yield "name_displacement", max(displacements(pair).values(), default=0)
+    for kind, count in count_mismatches(pair).items():
+        yield f"mismatch_{kind}", min(count, 2)
+    yield "name_displacement", max(displacements(pair), default=0)
     yield "opposites", any(opposites(pair))
     yield "premise_negated", bool(premise.negators)
     yield "hypothesis_negated", bool(hypothesis.negators)
@@ -133,9 +126,9 @@ def _mismatches(pair: Correspondence, backed: dict[int, list[int]]) -> Measures:
     verbs = [
         i for j, tokens in backed.items() if hypothesis.text.classes[j] == "VERB" for i in tokens
     ]
-    hedged = any(_hedged(premise, i) for i in verbs) and _HEDGES.isdisjoint(hypothesis.lemmas)
+    hedged = any(_hedged(premise, i) for i in verbs) and not hypothesis.hedges
     yield "mismatch_modality", hedged
-    yield "premise_hedged", not _HEDGES.isdisjoint(premise.lemmas)
+    yield "premise_hedged", bool(premise.hedges)
     changed = 0
     for b, claimed in enumerate(hypothesis.roles):
         for a in backed.get(b, ()):
@@ -151,10 +144,10 @@ def _mismatches(pair: Correspondence, backed: dict[int, list[int]]) -> Measures:
 def _hedged(statement: Statement, token: int) -> bool:
     text = statement.text
     near = [*text.ancestors(token)[:2], *statement.dependents(token, "aux", "mark", "advmod")]
-    return any(statement.lemmas[k] in _HEDGES for k in near)
+    return not statement.hedges.isdisjoint(near)
 
 
-def structure(pair: Correspondence, backed: dict[int, list[int]]) -> Measures:
+def _structure(pair: Correspondence, backed: dict[int, list[int]]) -> Measures:
     """Whether words that belong together in the hypothesis do so in the premise."""
     premise, hypothesis = pair.premise, pair.hypothesis
     distances, edges = [], 0

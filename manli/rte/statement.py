@@ -1,41 +1,22 @@
 """What one text says, as far as its parse shows: names, numbers, negation and who does what."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import product
 
-from manli.documents.sentences import word_set
-from manli.features.wordnet import wordnet
+from manli.english import DENIALS, NEGATIONS, TITLES, closed_phrases, word_set
+from manli.english.words import UNFULFILLED
+from manli.facts import Fact, read_facts
 from manli.features.words import Words, number_value
-from manli.rte.quantities import Quantity, quantities
 from manli.text import ROOT, Span, Text
 
-NEGATORS = word_set(
-    "not never no neither nor none nobody nothing nowhere without cannot hardly scarcely"
-)
-DENIALS = word_set(
-    "deny refuse fail reject unable prevent lack avoid false untrue impossible unlikely"
-)
 FARTHEST = 8
-_TITLES = word_set(
-    "mr mrs ms miss dr sir lord lady prof professor president minister chancellor secretary king "
-    "queen prince princess pope senator sen governor gov mayor judge general gen chairman ceo "
-    "chief director"
-)
+_IN_DOUBT = word_set("might would should if whether")
 _EMPTY_WORDS = frozenset({"be", "have", "do", "also", "there"})
 _NAME_PARTS = frozenset({"compound", "flat", "nmod", "amod", "appos", "conj"})
 _COMPLEMENTS = frozenset({"acomp", "attr", "xcomp", "oprd"})
 _CORE_ROLES = {"nsubj": "agent", "nsubjpass": "patient", "dobj": "patient", "dative": "to"}
-
-
-@lru_cache(maxsize=65536)
-def kinship(first: str, second: str, antonyms: bool = False) -> float:
-    """From 0 to 1: how surely two different lemmas speak of the same thing."""
-    if (value := number_value(first)) is not None:
-        return float(value == number_value(second))
-    found = wordnet().relations(first, second)
-    broader = max(found.hypernym, found.hyponym)
-    return max(found.synonym, found.derivation, broader, found.antonym * antonyms)
 
 
 def run_around(token: int, members: set[int]) -> Span:
@@ -57,17 +38,29 @@ class Statement:
         self.forms = [
             "not" if b == "not" else a for a, b in zip(words.forms, self.lemmas, strict=True)
         ]
-        self.negators = [k for k in range(len(text)) if self._negates(k)]
+        phrases = [(k, each) for each in closed_phrases(text.tokens) for k in range(*each.span)]
+        self.negators = [
+            k
+            for k, phrase in phrases
+            if self.forms[k] in NEGATIONS
+            and phrase.kind in ("negation", "exception", "conjunction")
+        ]
+        self.hedges = {k for k, lemma in enumerate(self.lemmas) if lemma in UNFULFILLED}
+        self.hedges |= {
+            k
+            for k, p in phrases
+            if p.kind == "hedge" or p.meaning in _IN_DOUBT or self.forms[k] == "may"
+        }
         self.content = [
             k
             for k, form in enumerate(self.forms)
             if (words.content[k] or number_value(form) is not None or self._capitalised(k))
             and self.lemmas[k] not in _EMPTY_WORDS
-            and form not in NEGATORS
+            and form not in NEGATIONS
             and any(map(str.isalnum, form))
         ]
-        self.quantities: list[Quantity] = quantities(text, self.forms)
-        self.numerals = {k for quantity in self.quantities for k in range(*quantity.span)}
+        self.figures = self._figures()
+        self.numerals = {k for span in self.figures for k in range(*span) if k in self.content}
         self.names = {
             k
             for k in self.content
@@ -92,19 +85,19 @@ class Statement:
     def _cased(self) -> bool:
         return not all(token == token.lower() for token in self.text.tokens)
 
-    def _negates(self, token: int) -> bool:
-        form, after = self.forms[token], "".join(self.forms[token + 1 : token + 2])
-        if form not in NEGATORS or after in ("only", "just", "matter", "doubt", "until"):
-            return False
-        if form == "no":  # Not "No. 1" or "no fewer than".
-            return not (after[:1].isdigit() or after in (".", "-", "less", "fewer"))
-        return self.forms[max(token - 2, 0) : token] != ["whether", "or"]
-
-    def sentence_around(self, token: int) -> Span:
-        return self.text.subtrees[[token, *self.text.ancestors(token)][-1]]
+    def _figures(self) -> dict[Span, Fact]:
+        """Numbers and dates by their tokens, without a "one" that counts nothing."""
+        starts, ends = ([offset[k] for offset in self.text.offsets] for k in (0, 1))
+        found = {}
+        for fact in read_facts(self.text.string):
+            start, end = bisect_right(ends, fact.chars[0]), bisect_left(starts, fact.chars[1])
+            counts = not fact.vague or "nummod" in self.text.relations[start:end]
+            if start < end and fact.kind != "literal" and counts:
+                found[start, end] = fact
+        return found
 
     def is_title(self, token: int) -> bool:
-        return self.forms[token] in _TITLES
+        return self.forms[token] in TITLES
 
     def dependents(self, token: int, *relations: str) -> list[int]:
         return [k for k in self.text.children[token] if self.text.relations[k] in relations]

@@ -1,97 +1,64 @@
-"""Rules that find where a hypothesis says something other than its premise."""
+"""Counting the places where a hypothesis says something other than its premise.
 
-from collections.abc import Callable, Iterable, Iterator
+Each rule gives the spans of the hypothesis that it blames.
+"""
+
+from collections.abc import Iterator
 from itertools import combinations
-from typing import NamedTuple
 
-from manli.documents.sentences import word_set
+from manli.english import DENIALS, SYMMETRIC_VERBS
+from manli.facts import comparable, digits_agree
 from manli.rte.correspondence import Correspondence
-from manli.rte.quantities import Quantity
-from manli.rte.statement import DENIALS, Statement, run_around
+from manli.rte.statement import Statement, run_around
 from manli.text import Span
 
-COUNTED_KINDS = ("negation", "antonym", "number", "name", "role")
-"""The kinds that this module's rules give, each of which is a column of AlignmentFeatures."""
-
-SYMMETRIC = word_set("meet marry wed divorce date join match equal resemble border face play fight")
 _NEAR = 3
 
 
-class Clash(NamedTuple):
-    """A conflict, in tokens."""
-
-    kind: str
-    premise: Span
-    hypothesis: Span
-
-
-Rule = Callable[[Correspondence], Iterator[Clash]]
-
-
-def find_clashes(pair: Correspondence, rules: Iterable[Rule]) -> list[Clash]:
-    """In the order of the hypothesis. No word of it is blamed twice."""
-    found: list[Clash] = []
+def count_mismatches(pair: Correspondence) -> dict[str, int]:
+    """By kind, in the order of the columns. No word is blamed twice."""
+    counts = dict.fromkeys(("negation", "antonym", "number", "name", "role"), 0)
     blamed: set[int] = set()
-    for rule in rules:
-        for clash in rule(pair):
-            if blamed.isdisjoint(range(*clash.hypothesis)):
-                blamed.update(range(*clash.hypothesis))
-                found.append(clash)
-    return sorted(found, key=lambda clash: clash.hypothesis)
+    rules = {
+        "number": _numbers, "role": _roles, "name": _names, "antonym": _antonyms,
+        "negation": _negations,
+    }  # fmt: skip
+    for kind, rule in rules.items():
+        for span in rule(pair):
+            if blamed.isdisjoint(range(*span)):
+                blamed.update(range(*span))
+                counts[kind] += 1
+    return counts
 
 
-def _around(tokens: Iterable[int]) -> Span:
-    ordered = sorted(tokens)
-    return ordered[0], ordered[-1] + 1
-
-
-def _numbers(pair: Correspondence) -> Iterator[Clash]:
-    claims, facts = pair.hypothesis.quantities, pair.premise.quantities
-    for claim in claims:
-        fits = {fact: _number_fit(pair, fact, claim) for fact in facts}
-        agreeing = [fits[fact] for fact in facts if claim.allows(fact)]
-        rivals = [fact for fact in facts if not claim.allows(fact) and fits[fact] > 0]
-        if not rivals:
-            continue
-        rival = max(rivals, key=lambda fact: fits[fact])
-        # The number may be in the premise, but about something else.
-        if agreeing and fits[rival] < max(agreeing) + 2:
-            continue
-        if not agreeing and any(
-            other.allows(rival) and _number_fit(pair, rival, other) >= fits[rival]
-            for other in claims
+def _numbers(pair: Correspondence) -> Iterator[Span]:
+    """A figure that the premise lacks, where it has another about the same thing."""
+    stated = pair.premise.figures
+    for span, claim in pair.hypothesis.figures.items():
+        if not any(digits_agree(fact, claim) for fact in stated.values()) and any(
+            pair.correspond(i, j)
+            for place, fact in stated.items()
+            if comparable(fact, claim)
+            for i in _counted(pair.premise, place)
+            for j in _counted(pair.hypothesis, span)
         ):
-            continue
-        yield Clash("number", rival.span, claim.span)
+            yield span
 
 
-def _number_fit(pair: Correspondence, fact: Quantity, claim: Quantity) -> int:
-    """How surely two numbers count the same thing, whatever their values."""
-    if fact.unit != claim.unit and {fact.unit, claim.unit} != {"", "year"}:
-        return 0
-    mine, theirs = _counted(pair.hypothesis, claim), _counted(pair.premise, fact)
-    shared = sum(any(pair.correspond(i, j) for i in theirs) for j in mine)
-    same_noun = bool(mine and theirs) and pair.correspond(theirs[0], mine[0])
-    if fact.unit != claim.unit:
-        return 2 * same_noun
-    linked = any(i in range(*fact.span) for j in range(*claim.span) for i in pair.linked[j])
-    return shared + same_noun + (linked and not claim.allows(fact)) + bool(claim.unit)
+def _counted(statement: Statement, span: Span) -> list[int]:
+    """A figure's own words, what it counts, and what is said of that."""
+    above = min((statement.text.ancestors(token) for token in range(*span)), key=len)
+    words = [k for k in above if k in statement.content and k not in statement.numerals]
+    return [*statement.numerals.intersection(range(*span)), *words[:2]]
 
 
-def _counted(statement: Statement, quantity: Quantity) -> list[int]:
-    """What a number counts, and what is said of that: the two content words above it."""
-    tokens = range(*quantity.span)
-    above = min((statement.text.ancestors(token) for token in tokens), key=len)
-    return [k for k in above if k in statement.content and k not in statement.numerals][:2]
-
-
-def _roles(pair: Correspondence) -> Iterator[Clash]:
+def _roles(pair: Correspondence) -> Iterator[Span]:
     """Two arguments that have changed places."""
     premise, hypothesis = pair.premise, pair.hypothesis
     for j, claimed in enumerate(hypothesis.roles):
         for i in pair.partners[j]:
             stated = premise.roles[i]
-            if not pair.alike(i, j) or hypothesis.lemmas[j] in SYMMETRIC:
+            if not pair.alike(i, j) or hypothesis.lemmas[j] in SYMMETRIC_VERBS:
                 continue
             for one, other in combinations(sorted(claimed.keys() & stated.keys() - {"attr"}), 2):
                 swaps = [(stated[one], claimed[other]), (stated[other], claimed[one])]
@@ -100,12 +67,7 @@ def _roles(pair: Correspondence) -> Iterator[Clash]:
                     _overlap(pair, *a) > _overlap(pair, *b)
                     for a, b in zip(swaps, kept, strict=True)
                 ):
-                    for fact, claim in kept:
-                        yield Clash(
-                            "role",
-                            run_around(fact, premise.names),
-                            run_around(claim, hypothesis.names),
-                        )
+                    yield from (run_around(claim, hypothesis.names) for _, claim in kept)
 
 
 def _overlap(pair: Correspondence, i: int, j: int) -> int:
@@ -114,16 +76,13 @@ def _overlap(pair: Correspondence, i: int, j: int) -> int:
     return sum(bool(same[theirs, k].any()) for k in pair.hypothesis.mention(j))
 
 
-def _names(pair: Correspondence) -> Iterator[Clash]:
+def _names(pair: Correspondence) -> Iterator[Span]:
     """A name that stands where the premise has another."""
     premise, hypothesis = pair.premise, pair.hypothesis
     strange = {j for j in hypothesis.names if not any(pair.alike(i, j) for i in premise.content)}
-    spare = pair.spare_names
     for j in sorted(strange):
-        rivals = [i for i in pair.linked[j] if i in spare]
-        rivals += [i for i in sorted(spare) if _same_place(pair, i, j)]
-        if rivals:
-            yield Clash("name", run_around(rivals[0], spare), run_around(j, strange))
+        if any(i in pair.linked[j] or _same_place(pair, i, j) for i in pair.spare_names):
+            yield run_around(j, strange)
     yield from _misplaced_names(pair)
 
 
@@ -150,7 +109,7 @@ def _same_place(pair: Correspondence, i: int, j: int) -> bool:
     )
 
 
-def _misplaced_names(pair: Correspondence) -> Iterator[Clash]:
+def _misplaced_names(pair: Correspondence) -> Iterator[Span]:
     """A name from elsewhere in the premise, in a role that the premise gives to another."""
     premise, hypothesis = pair.premise, pair.hypothesis
     for b in hypothesis.content:
@@ -162,16 +121,14 @@ def _misplaced_names(pair: Correspondence) -> Iterator[Clash]:
             stated = [k for i in facts for k in (i, *premise.text.descendants(i))]
             stated += [premise.text.heads[i] for i in facts if premise.text.relations[i] == "appos"]
             if not any(pair.alike(i, k) for i in stated for k in hypothesis.mention(j)):
-                yield Clash(
-                    "name", run_around(facts[0], premise.names), run_around(j, hypothesis.names)
-                )
+                yield run_around(j, hypothesis.names)
 
 
-def _antonyms(pair: Correspondence) -> Iterator[Clash]:
+def _antonyms(pair: Correspondence) -> Iterator[Span]:
     premise, hypothesis = pair.premise, pair.hypothesis
     for i, j in opposites(pair):
         if (i in premise.negated) == (j in hypothesis.negated) and not _converse(pair, i, j):
-            yield Clash("antonym", (i, i + 1), (j, j + 1))
+            yield j, j + 1
 
 
 def opposites(pair: Correspondence) -> Iterator[tuple[int, int]]:
@@ -197,7 +154,7 @@ def _converse(pair: Correspondence, i: int, j: int) -> bool:
     )
 
 
-def _negations(pair: Correspondence) -> Iterator[Clash]:
+def _negations(pair: Correspondence) -> Iterator[Span]:
     """A word that only one of the texts denies."""
     premise, hypothesis = pair.premise, pair.hypothesis
     links = [(i, j) for j, tokens in enumerate(pair.partners) for i in tokens]
@@ -215,17 +172,8 @@ def _negations(pair: Correspondence) -> Iterator[Clash]:
     for i, j in sorted(links, key=lambda link: link[1] not in hypothesis.content):
         if (word := hypothesis.negated.get(j)) is not None and word not in agreed_in_hypothesis:
             agreed_in_hypothesis.add(word)
-            yield Clash("negation", (i, i + 1), _denial(word, j))
+            yield (min(word, j), max(word, j) + 1) if abs(word - j) <= _NEAR else (word, word + 1)
         elif j in hypothesis.content and (word := premise.negated.get(i)) is not None:
             if word not in agreed_in_premise:
-                yield Clash("negation", _denial(word, i), (j, j + 1))
+                yield j, j + 1
             agreed_in_premise.add(word)
-
-
-def _denial(word: int, denied: int) -> Span:
-    return _around([word, denied] if abs(word - denied) <= _NEAR else [word])
-
-
-WORD_RULES = (_roles, _names, _antonyms, _negations)
-COUNTED_RULES = (_numbers, *WORD_RULES)
-"""Fitted classifiers count on what these find, so newer rules stand beside them."""

@@ -1,27 +1,27 @@
 """Which words of a hypothesis its premise backs. A link alone is not enough."""
 
 import math
+from collections.abc import Iterator
 
+from manli.facts import digits_agree
 from manli.rte.correspondence import Correspondence
 from manli.rte.statement import run_around
-from manli.text import Span
 
 _TRUSTED = 0.5
-_FAR = 0.55
 
 
-def supporting_tokens(pair: Correspondence) -> dict[int, list[int]]:
+def backing_tokens(pair: Correspondence) -> dict[int, list[int]]:
     """For each hypothesis token that asserts something: the premise tokens that back it."""
     premise, hypothesis = pair.premise, pair.hypothesis
     found = {j: _for_word(pair, j) for j in hypothesis.content}
-    for claim in hypothesis.quantities:
-        tokens = range(*claim.span)
+    for span, claim in hypothesis.figures.items():
+        tokens = hypothesis.numerals.intersection(range(*span))
         linked = {i for j in tokens for i in pair.linked[j]}
-        facts = [range(*fact.span) for fact in premise.quantities if claim.allows(fact)]
+        facts = [
+            range(*place) for place, fact in premise.figures.items() if digits_agree(fact, claim)
+        ]
         best = max(facts, key=lambda fact: len(linked.intersection(fact)), default=())
-        # "40" inside a token such as "40-year".
-        spelled = [i for i in sorted(linked) if pair.tables["in_compound"][i, tokens[0]]]
-        found |= dict.fromkeys(tokens, list(best) or spelled)
+        found |= dict.fromkeys(tokens, [i for i in best if i in premise.numerals])
     for word in hypothesis.negators:
         denied = [(i, j) for j in hypothesis.scope(word) for i in pair.partners[j]]
         found[word] = [premise.negated[i] for i, _ in denied if i in premise.negated]
@@ -39,19 +39,13 @@ def _for_word(pair: Correspondence, j: int) -> list[int]:
     return partners if pair.confidence[j] >= _TRUSTED else []
 
 
-def displaced_names(pair: Correspondence) -> list[int]:
-    """The tokens of names that the premise mentions only in another connection."""
-    return [j for span, gap in displacements(pair).items() if gap > _FAR for j in range(*span)]
-
-
-def displacements(pair: Correspondence) -> dict[Span, float]:
+def displacements(pair: Correspondence) -> Iterator[float]:
     """For each name that both texts have: how much better a spare name of the premise fits.
 
     A name fits where the premise's parse has it near the words that the hypothesis has near it.
     """
     premise, hypothesis = pair.premise, pair.hypothesis
     rivals = [range(*span) for span in {run_around(i, pair.spare_names) for i in pair.spare_names}]
-    found = {}
     for span in {run_around(j, hypothesis.names) for j in hypothesis.names}:
         name = range(*span)
         own = pair.tables["same_lemma"][:, name].nonzero()[0].tolist()
@@ -65,5 +59,4 @@ def displacements(pair: Correspondence) -> dict[Span, float]:
                 sum(weight * math.log1p(premise.steps(place, words)) for words, weight in context)
                 for place in (own, *rivals)
             ]
-            found[span] = (costs[0] - min(costs[1:])) / sum(weight for _, weight in context)
-    return found
+            yield (costs[0] - min(costs[1:])) / sum(weight for _, weight in context)
