@@ -35,7 +35,7 @@ class _Finder:
             place = place._replace(records=(*place.records, name))
         if node.own[0] < node.own[1]:
             self.leaves.append(Leaf(node, place, parents))
-            if node.kind == "item" and node.children:
+            if node.children and (node.kind == "item" or node.children[0].kind == "list"):
                 place = place._replace(introduction=(*place.introduction, self._words(node)))
         if node.kind == "table":
             self._visit_table(node, place, (*parents, node))

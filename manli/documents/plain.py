@@ -15,6 +15,8 @@ _RULE = re.compile(r"([-=*_~])(?: ?\1){2,}")
 _FENCE = re.compile(r"```+(?=[^`]*$)|~~~+(?=\w*$)")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-:|+ \t]+")
 _BAR = re.compile(r"(?<!\\)\|")
+_KEY = re.compile(r"[\w-]+:(?:\s|$)")
+_BOLD_LINE = re.compile(r"\*\*[^*\n]{0,100}[^*\n.!,;:]\*\*")
 _FIELD = re.compile(r"[*_]{0,2}[A-Z][^:.!?]{0,40}:[*_]{0,2}\s+\S")
 _MOST_HEADING_WORDS = 10
 
@@ -95,6 +97,8 @@ def _continues(words: list[str], first: int, k: int, width: int) -> bool:
         return False
     if _FIELD.match(below) and _FIELD.match(words[first]) and not above.endswith(","):
         return False
+    if _KEY.match(below) and _KEY.match(above):
+        return False
     if not runs_on(above, below, width):
         return False
     if (marker := MARKER.match(below)) and (marker["bullet"] or "\t" in marker["gap"]):
@@ -159,6 +163,8 @@ def with_bare_headings(blocks: list[Draft]) -> list[Draft]:
     for k, block in enumerate(blocks[:-1]):
         if block.kind == "heading":
             level = block.level + 1
+        elif block.kind == "paragraph" and _BOLD_LINE.fullmatch(block.text):
+            block.kind, block.level = "heading", level
         elif block.kind == "paragraph" and _is_title(block.pieces[0], markers[k]):
             following, below, marker = blocks[k + 1], markers[k + 1], markers[k]
             depth = marker["number"].count(".") if marker else 0

@@ -51,6 +51,9 @@ _OPENERS = word_set(
     "But And However If When While After Before As For Some Many Most Each All No"
 )
 _JOINING_WORDS = word_set("a an the of in on at to by for from with and or that")
+_BEFORE_REFERENCE = re.compile(
+    r"(?i)(?:\s(?:(?:sub)?(?:section|clause)|paragraph|article|chapter|step|figure|table)s?|§)$"
+)
 _NARROWEST_COLUMN, _WIDEST_COLUMN = 30, 125
 _FULL_LINE = 0.75
 
@@ -111,6 +114,8 @@ def runs_on(above: str, below: str, width: int) -> bool:
     if _MARKER.match(below) or _CLAUSE_NUMBER.match(below):
         # Wrapping can put a number that ends a sentence, or a dash, at the start of a line.
         quoted = above[0] == below[0] == ">" and not _MARKER.match(below.lstrip("> "))
+        if below[0].isdigit() and _BEFORE_REFERENCE.search(above[-14:]):
+            return True
         return quoted or (joining and below[0].isdigit() and not above.endswith(("and", "or")))
     if joining or above[-1] in ",." or (below[0].islower() and above[-1] not in "!?"):
         return True

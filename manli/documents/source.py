@@ -1,30 +1,36 @@
 """A text in an unknown format, such as a passage that was retrieved for a language model.
 
-It may be prose, Markdown, JSON, a transcript or a mixture. Markup is taken away only where it
+It may be prose, Markdown, HTML, JSON, a transcript or a mixture. Markup is taken away only where it
 can be nothing else, so no word is ever lost.
 """
 
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from manli.documents.assembling import from_markup
+from manli.documents.delimited import delimited_tables
 from manli.documents.document import Document
 from manli.documents.drafts import Draft, Piece
 from manli.documents.json_text import NotJson, json_value
-from manli.documents.outline import outlined
+from manli.documents.outline import MARKER, outlined
 from manli.documents.plain import plain_blocks, with_bare_headings
 
 _JSON_START = re.compile(
     r"""(?:^[ \t\ufeff]*(?:```\w*\s*)?|(?<=:)[ \t]*)(?P<value>\{\s*["']|\[\s*["'{])""", re.MULTILINE
 )
+_PAGE = re.compile(
+    r"(?i)\s*<(?:!doctype html|html|body|article|section|div|table|[uod]l|p|h[1-6])[\s>]"
+)
 _JSON_END = re.compile(r"[ \t,]*(?:\s*```)?[ \t]*(?:[\r\n]|\Z)")
 _TIME = r"[\[(]?\d{1,2}:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?[\])]?"
 _TURN = re.compile(
     rf"(?:{_TIME}[ \t-]{{1,3}})?[*_\[#]{{0,2}}"
-    r"(?P<speaker>[^\W\d_][\w.'’-]{0,24}(?: [\w.'’-]{1,24}){0,3}(?: \([^()\n]{1,40}\))?)"
+    r"(?P<speaker>[^\W\d_][\w.'’-]{0,24}(?: [\w.'’-]{1,24}){0,3}(?: \([^()\d][^()\n]{0,40}\))?)"
     rf"[*_\]#]{{0,2}}(?: {_TIME})? ?:[*_]{{0,2}}\s+(?=\S)"
 )
+_MOST_ITEM_WORDS = 8
 _PERSONAL = re.compile(r"\b(?:I|[Ww]e|[Ll]et['’]s|me|my)\b")
 _INLINE = re.compile(
     r"(?<![\w*\\])(?P<stars>\*{1,3})(?P<stressed>[^\s*](?:[^*]{0,500}[^\s*])?)(?P=stars)(?![\w*])"
@@ -37,13 +43,26 @@ _INLINE = re.compile(
 
 def source_document(text: str) -> Document:
     """Never fails."""
+    if _PAGE.match(text) and text.rstrip().endswith(">"):
+        from manli.documents.html import read_html
+
+        return read_html(text)
     blocks: list[Draft] = []
     at = 0
-    for value, start, end in _json_values(text):
-        blocks += [*_blocks(text, at, start), value]
+    for draft, start, end in _data(text):
+        blocks += [*_blocks(text, at, start), draft]
         at = end
     blocks += _blocks(text, at, len(text))
     return from_markup(text, blocks, "text")
+
+
+def _data(text: str) -> Iterator[tuple[Draft, int, int]]:
+    """The values and tables amid the prose, each with its range."""
+    at = 0
+    for value, start, end in _json_values(text):
+        yield from delimited_tables(text, at, start)
+        yield value, start, (at := end)
+    yield from delimited_tables(text, at, len(text))
 
 
 def _json_values(text: str) -> Iterator[tuple[Draft, int, int]]:
@@ -79,14 +98,40 @@ def _blocks(text: str, start: int, end: int) -> list[Draft]:
             last_turn.children.append(block)
             continue
         found.append(block)
+    _mark_bare_items(text, found)
     for block in with_bare_headings(found):
         _without_markup(block)
+        if block.kind == "turn":
+            block.children = outlined(block.children)
     return outlined(found)
 
 
-def _follows(text: str, turn: Draft, block: Draft) -> bool:
+def _mark_bare_items(text: str, blocks: list[Draft]) -> None:
+    """Under a line that ends in a colon, short or indented lines are a list without bullets."""
+    indents: list[int] = []
+    for above, block in pairwise(blocks):
+        words = block.text
+        if block.kind != "paragraph" or not above.pieces or not _follows(text, above, block):
+            indents.clear()
+            continue
+        if (
+            above.text.endswith(":")
+            and above.kind in ("paragraph", "item")
+            and not MARKER.match(above.text)
+        ):
+            indents.append(above.indent)
+        while len(indents) > 1 and indents[-1] >= block.indent:
+            indents.pop()
+        short = len(words.split()) <= _MOST_ITEM_WORDS and words[-1] not in ".:!?"
+        if indents and (short or block.indent > indents[0]) and not MARKER.match(words):
+            block.kind, block.level = "item", len(indents)
+        else:
+            indents.clear()
+
+
+def _follows(text: str, before: Draft, block: Draft) -> bool:
     """Whether the block is on the very next line."""
-    end, start = (turn.children or [turn])[-1].pieces[0].end, block.pieces[0].start
+    end, start = (before.children or [before])[-1].pieces[0].end, block.pieces[0].start
     return start - end < 20 and text[end:start].isspace() and text.count("\n", end, start) < 2
 
 

@@ -66,6 +66,26 @@ def test_a_cell_knows_its_row_its_column_and_its_caption():
     assert leaf_of(document, "3").group is not leaf_of(document, "9").group
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Fees:\nTool\tDay\tWeek\nSaw\t3\t12",
+        'Tool,Day,Week\nSaw,3,12\n"Axe, large",2,9',
+        "<table><tr><th>Tool<th>Week<tr><td>Saw<td>12</table>",
+    ],
+)
+def test_a_source_may_be_a_pasted_table(text):
+    assert leaf_of(source_document(text), "12").place[2:4] == ("Saw", "Week")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Rent: $1,200\nTax: $3,400\nFee: $1,000", "Yes, Al.\nNo, Bo.\nSo, go.", "1.\tGo\n2.\tStop"],
+)
+def test_commas_and_tabs_in_prose_make_no_table(text):
+    assert not any(leaf.within("table") for leaf in source_document(text).leaves)
+
+
 def test_bare_lines_head_a_leaflet():
     document = source_document(
         "Dose\nAdults: two drops a day.\nChildren: one drop.\nStorage\nKeep it cool.\n\nThank you"
@@ -75,8 +95,23 @@ def test_bare_lines_head_a_leaflet():
     assert document.leaves[-1].node.kind == "paragraph"
 
 
+def test_lines_under_a_colon_are_a_list_without_bullets():
+    policy = source_document("**Cover**\nNot covered:\nFloods\nWear and tear\n\nCall us.")
+    assert leaf_of(policy, "Wear and tear").place[:2] == (("Cover",), ("Not covered:",))
+    settings = source_document("lamp:\n  size:\n    height: 3\n  price: 24\npost:\n  price: 5")
+    places = [leaf_of(settings, text).place for text in ("height: 3", "price: 24", "price: 5")]
+    assert [place.introduction for place in places] == [("lamp:", "size:"), ("lamp:",), ("post:",)]
+
+
+def test_a_wrapped_reference_is_no_item():
+    text = "You must keep the conditions added under section\n7.  This changes them."
+    assert outline(read_as("text", text)) == [("paragraph", "", text)]
+
+
 def test_turns_have_speakers_and_fields_keep_their_names():
-    talk = source_document("[09:01] Ana Ruiz: I can go.\nIt is near.\n**Bo:** Then we wait.")
+    talk = source_document(
+        "[09:01] Ana Ruiz: I can go.\nIt is near.\n**Bo** (09:02): Then we wait."
+    )
     assert [(talk.words(leaf), leaf.place.speaker) for leaf in talk.leaves] == [
         ("I can go.", "Ana Ruiz"),
         ("It is near.", "Ana Ruiz"),
