@@ -164,6 +164,15 @@ def test_references_of_several_shapes(diff, old, new, fate):
     assert not any(each[0] == "changed" for each in fates(result)[:-1])
 
 
+def test_a_clause_holds_the_paragraphs_up_to_the_next_number(diff):
+    body = "{}. Rent.\n\nIt covers these:\n\n(a) water;\n\n(b) gas.\n\n"
+    body += "{}. Gas under clause 1(b) is metered."
+    new = "1. Pets.\n\nCats are welcome.\n\n" + body.format(2, 3)
+    result = diff(body.format(1, 2), new, "text")
+    assert fates(result)[:2] == [("added",), RENUMBERED]
+    assert result.blocks[-1].notes == ("what was clause 1(b) is now 2(b)",)
+
+
 def test_a_reference_follows_a_caption(diff):
     old = "Figure 1: A map of the site.\n\nThe gate is shown in Figure 1."
     new = "Figure 1: Ann and Bob.\n\nFigure 2: A map of the site.\n\nThe gate is shown in Figure 1."

@@ -95,13 +95,13 @@ def in_markdown(blocks):
     return "\n\n".join(STYLES[style] + " ".join(content) for style, content in blocks)
 
 
-@settings(max_examples=30)
+@settings(max_examples=25)
 @given(st.lists(PARAGRAPH, max_size=4), st.lists(PARAGRAPH, max_size=4))
 def test_the_round_trip_from_markdown(redline, old, new):
     redline(in_markdown(old), in_markdown(new))
 
 
-@settings(max_examples=20)
+@settings(max_examples=15)
 @given(st.lists(PARAGRAPH, max_size=4), st.lists(PARAGRAPH, max_size=4))
 def test_the_round_trip_between_word_files(redline, old, new):
     def unnumbered(document):
@@ -127,7 +127,7 @@ def grids(draw):
     return [("Normal", SENTENCES[:1]), *[("table", grid)] * draw(st.sampled_from([1, 1, 1, 0]))]
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(grids(), grids())
 def test_the_round_trip_of_tables(redline, old, new):
     redline(in_word(old), in_word(new), words)

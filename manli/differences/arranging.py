@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from manli.differences.blocks import Block, BlockPlace, Box, Layout, Piece, placed_anew
@@ -162,9 +162,9 @@ def _clauses(placed: _Placed) -> list[Hashable]:
 
 def _joined(parts: list[Block], is_row: bool) -> Block:
     words = parts[0].pieces[0].text
-    for before, part in zip(parts, parts[1:], strict=False):
-        in_row = before.place.column != part.place.column and before.place.row == part.place.row
-        words += (" | " if in_row else " ") + part.pieces[0].text
+    for before, part in pairwise(parts):
+        in_other_cell = is_row and before.layout.boxes != part.layout.boxes
+        words += (" | " if in_other_cell else " ") + part.pieces[0].text
     return replace(
         parts[0],
         source=tuple(sorted(span for part in parts for span in part.source)),

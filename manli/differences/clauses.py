@@ -53,20 +53,42 @@ def clauses_of(document: Document) -> list[Clause | None]:
     items: dict[Node, Clause] = {}
     sections: list[tuple[int, Clause | None]] = []
     found = []
-    for leaf in document.leaves:
+    running: Clause | None = None
+    for leaf, goes_on in zip(document.leaves, _before_a_next_number(document), strict=True):
         node = leaf.node
         while node.kind == "heading" and sections and sections[-1][0] >= node.level:
             sections.pop()
         above = (items[parent] for parent in reversed(leaf.parents) if parent in items)
-        clause = next(above, sections[-1][1] if sections else None)
+        # The paragraphs between items 4 and 5 are part of 4, though they are not indented under it.
+        if node.kind == "heading" or _is_main_item(leaf) or not goes_on:
+            running = None
+        clause = next(above, running or (sections[-1][1] if sections else None))
         if _has_number(node) and _counts(node, numbers):
             clause = items[node] = _clause(leaf, clause)
+            running = clause if _is_main_item(leaf) else running
         elif node.kind != "code" and (caption := _CAPTION.match(document.prose, *leaf.span)):
             clause = Clause(leaf, "", caption["word"].lower(), parts_of(caption["number"]), None)
         if node.kind == "heading":
             sections.append((node.level, clause))
         found.append(clause)
     return found
+
+
+def _before_a_next_number(document: Document) -> list[bool]:
+    """For each leaf, whether the list that it interrupts goes on later in its section."""
+    found, goes_on = [], False
+    for leaf in reversed(document.leaves):
+        found.append(goes_on)
+        if _is_main_item(leaf):
+            goes_on = parts_of(leaf.node.label) != ("1",)
+        elif leaf.node.kind == "heading":
+            goes_on = False
+    return found[::-1]
+
+
+def _is_main_item(leaf: Leaf) -> bool:
+    is_numbered = leaf.node.kind == "item" and leaf.node.label[:1].isdigit()
+    return is_numbered and not any(parent.kind in ("item", "cell") for parent in leaf.parents)
 
 
 def _has_number(node: Node) -> bool:
