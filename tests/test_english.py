@@ -23,6 +23,7 @@ def meanings(text):
         shall not | is prohibited from; if | provided that; after | subsequent to
         by | on or before; non-toxic | not toxic; every | all; despite | in spite of
         neither this nor that | not this or that; is unable to | is not able to
+        shall have no right to | may not; shall never be obliged to | need not
         every part but the battery | every part except the battery; all left , but Al | all , yet Al
     """),
 )

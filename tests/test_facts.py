@@ -133,6 +133,7 @@ def test_the_reason(stated, claimed, reason):
         ("It rose from 5 to 7% in mid-2020.", ["5", "7%", "2020"]),
         ("It costs $49/month (about £40).", ["$49", "/month", "about £40"]),
         ("At 2025-03-04T10:00:00Z, n=5.", ["2025-03-04", "T10:00:00Z", "=", "5"]),
+        ("Give 5 mg/5 mL -lrb- N/A -rrb-", ["5 mg", "5 mL"]),
         ("Pay thirty (60)\n  days late.", ["thirty", "60"]),
         ("A 5-year-old won 3-1 on Monday.", ["5-year", "3-1", "Monday"]),
     ],

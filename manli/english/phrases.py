@@ -72,7 +72,7 @@ def closed_phrases(words: Sequence[str]) -> list[ClosedPhrase]:
             kind, senses = "negation", _denied(f"{forms[at]} not")
         elif not is_verb and (kind == "modal" or senses[0] in _DENIED_FORCES):
             start = _helpers_start(forms, at)
-            if "not" in forms[start:at]:
+            if {"not", "never"} & {*forms[start:at]}:
                 kind, senses = "negation", _denied(f"not {senses[0]}")
             while found and start < free and found[-1].span[1] > places[start]:
                 found.pop()
@@ -112,7 +112,7 @@ def _denied(modal: str) -> list[str]:
 
 def _helpers_start(forms: list[str], start: int) -> int:
     """Where "shall not be entitled to" begins, given where "entitled to" does."""
-    for helpers in (("be",), ("not",), ("be", "do", "shall", "will")):
+    for helpers in (("be",), ("not", "never"), ("be", "do", "shall", "will")):
         start -= start > 0 and forms[start - 1] in helpers
     return start
 
@@ -124,7 +124,7 @@ def _excepts(forms: list[str], but: int) -> bool:
     for word in reversed(forms[max(but - 4, 0) : but]):
         if word in _UNIVERSALS:
             return True
-        if word in AUXILIARIES or word.endswith("ed") or not word.isalpha():
+        if word in AUXILIARIES or word == "longer" or word.endswith("ed") or not word.isalpha():
             break
     return False
 

@@ -24,7 +24,7 @@ SENSES = {
         "by no means, fail to, fails to, failed to, in the absence of",
         "no longer",
         "hardly, scarcely, barely",
-        "must not, prohibited from, forbidden to, forbidden from, barred from",
+        "must not, prohibited from, forbidden to, forbidden from, barred from, have no right to",
         "not able to, unable to, incapable of",
         "not must, need not, under no obligation to, have no obligation to",
     ),
@@ -68,11 +68,11 @@ SENSES = {
     "exception": (
         "if, provided that, providing that, as long as, so long as, on condition that, "
         "on the condition that, in the event that, in the event of, in the event, in case of, "
-        "in case, assuming that",
+        "in case, assuming that, provided however that, provided , however , that",
         "only if, only when, only where, only with",
         "if and only if",
         "even if, even when",
-        "unless, except if, except when, except where",
+        "unless, unless and until, except if, except when, except where",
         "except, except for, excepting, excluding, exclusive of, other than, apart from, "
         "aside from, save for, barring, with the exception of, but not, not including",
         "subject to, conditional on, conditional upon, contingent on, contingent upon",

@@ -39,6 +39,7 @@ _MARK = re.compile(
 _HEIGHT = re.compile(r"""\d' ?\d""")
 _ENDS = re.compile(
     r"(?!(?<=\w)\w|[.,:/^_@\\]\d|\(\w{1,4}\)|[_@]\w)|(?<!\d)(?=[,:])|(?<!\b0)(?=x\d)"
+    r"|(?<=[gLl])(?=/\d)"  # "5 mg/5 mL"
 )
 _OUT_OF = re.compile(r"(?i) out of (?:every |a possible )?| in (?:every )?|/|:")
 _OPENED, _CLOSED = re.compile(r" ?\( ?"), re.compile(r" ?\)")

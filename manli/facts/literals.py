@@ -20,7 +20,7 @@ _PHONE = re.compile(
 )
 _EXACT = re.compile(
     rf"(?<![\w)/.])(?:(?:~|\.\.?)?/|[A-Z]:\\|\\\\|\*\.)(?=[\w.*$]){_REST}"  # a path
-    r"|(?<![\w.,;)%-])--?[A-Za-z][\w-]*(?:=[^\s,;]*[^\s,;.])?"  # a flag
+    r"|(?<![\w.,;)%-])--?(?![lrLR][rscRSC][bB]-)[A-Za-z][\w-]*(?:=[^\s,;]*[^\s,;.])?"  # a flag
     r"|(?<![\w.)])(?:[$@#]|\.(?=[a-z]))[A-Za-z_]\w*"  # a variable, a handle, a hidden file
     r"|(?:[A-Z][a-z]?|[A-Z][A-Z\d]{1,5})(?:\+\+?|#|[-−–](?! (?:and|or|to) \w+-))(?![\w+$-])"
     r"|(?:Ctrl|Alt|Shift|Cmd|Option|Win)(?:\+\w+)+"
@@ -36,7 +36,7 @@ _CODE = re.compile(
 _DIGIT_FREE_START = re.compile(r"(?i)[a-z]+(?:[:/]|(?<=[a-z]{2})\.)(?=\d)|[a-z]+-(?=[a-z]+-\d)")
 _BEFORE_A_NUMBER = word_set("mid pre post top under over sub late early than to and of age")
 _ROMAN = re.compile(r"X{0,3}(?:IX|IV|V?I{0,3})")
-_LETTERS = re.compile(r"(?:[IVX]{2,7}|[A-Zb-z])(?![\w'&-]|\.\w| &)")
+_LETTERS = re.compile(r"(?:[IVX]{2,7}|[A-Zb-z])(?![\w'&/-]|\.\w| &)")
 _NAME_GOES_ON = re.compile(r"\.? [A-Z]")
 _BOX = re.compile(r"\[ ?([xX✓✔]?) ?\]")
 _OPERATOR = re.compile(
