@@ -20,6 +20,11 @@ ROW = b"Ann left.\tAnn went.\n"
 SMALL = Limits(max_unpacked_bytes=100_000)
 
 
+@pytest.fixture(scope="module")
+def three_gigabytes():
+    return gzip.compress(ROW * 50_000) * 3_000
+
+
 @pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress])
 def test_the_refusal_comes_before_the_first_pair(tmp_path, pack):
     (tmp_path / "a").write_bytes(pack(ROW * 10_000))
@@ -30,10 +35,19 @@ def test_the_refusal_comes_before_the_first_pair(tmp_path, pack):
     assert next(read_records(tmp_path / "a")).target == "Ann went."
 
 
-def test_three_gigabytes_are_refused_by_default(run):
-    Path("a.tsv.gz").write_bytes(gzip.compress(ROW * 50_000) * 3_000)
-    status, out, err = run("convert a.tsv.gz")
-    assert (status, out) == (2, "") and "--max-unpacked-bytes" in err
+@pytest.mark.parametrize(
+    "command",
+    [
+        "convert a", "decode a", "eval a a", "train a -o model", "check a", "check --files a a",
+        "diff a a", "project a a", "serve a",
+    ],
+)  # fmt: skip
+def test_every_command_refuses_three_gigabytes(run, three_gigabytes, command):
+    Path("a").write_bytes(three_gigabytes)
+    status, out, err = run(command)
+    assert (status, out) == (2, "") and "100,000,000 bytes" in err
+    assert "--max-unpacked-bytes" in err
+    assert "limit of 5,000 bytes" in run(command, "--max-unpacked-bytes=5000").err
 
 
 def test_a_real_corpus_may_be_of_any_length_unless_it_is_held_whole(monkeypatch, tmp_path):
