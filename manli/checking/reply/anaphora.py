@@ -3,7 +3,14 @@
 import re
 
 from manli.checking.reply.vocabulary import either, grammar
-from manli.checking.reply.words import AUXILIARIES, FUNCTION_WORDS, has_verb, is_verb, words_of
+from manli.checking.reply.words import (
+    AUXILIARIES,
+    FUNCTION_WORDS,
+    has_verb,
+    is_phrase,
+    is_verb,
+    words_of,
+)
 from manli.english import word_set
 
 _PRONOUNS = word_set("he she him her his hers it its they them their theirs")
@@ -23,7 +30,7 @@ _NEW_CLAUSE = word_set("and but because when while that if as so although after 
 
 def needs_previous(sentence: str) -> bool:
     said = words_of(sentence)
-    if not has_verb(said) or (is_verb(said[0]) and (said[0] in AUXILIARIES or said[0][-1] == "s")):
+    if is_phrase(said) or (is_verb(said[0]) and (said[0] in AUXILIARIES or said[0][-1] == "s")):
         return True
     referring = _EMPTY_IT.sub("", " ".join(said))
     if _POINTING.search(referring):

@@ -26,14 +26,14 @@ _CONNECTIVE = either(
     "(?:the_)?(?:good|bad)_news from_what_i_(?:can_(?:see|tell)|found) as_an_ai(?:_\\w+){0,2}"
 )
 _LENGTH = r"(?:(?:with)?in (?:[a-z]+ ){0,2}\d+ (?:words|sentences)|\(\d+ words\))"
-_OPENING = r"(?:^|(?<=[:;] )|(?<=, but )|(?<=, and )|(?<=, while ))"
+_OPENING = r"(?:^|(?<=[:;] )|(?<=, )|(?<=, but )|(?<=, and )|(?<=, while ))"
 _FRAMES = [
     grammar(pattern)
     for pattern in (
         rf"^{_CONNECTIVE}(?:[,:!] ?| [-–—] )|^(?:unfortunately|sadly) ",
         r"^(?:(?:the )?(?:short |brief |final |quick )?(?:summary|answer)|tl;?dr|note"
         r"|step \d+) ?: ?",
-        r"^(?:passage|step|tip|point) #?\d{1,2}(?:[:.)] ?| [-–—] |$)",
+        r"^(?:passage|step|tip|point|method) #?\d{1,2}(?:[:.)] ?| [-–—] |$)",
         rf"^(?:[\w'-]+ ){{0,6}}(?:summary(?=:| of | in | \()|summari[sz]e[ds]?"
         rf"|(?:key|main) (?:points|facts))(?: (?:{_LENGTH}|[a-z'-]+)){{0,8}}:(?: |$)",
         rf"^(?:{_LENGTH}[,:] |\(?(?:word count|total words):? \d+(?: words)?\)?\.?$)",
@@ -41,7 +41,7 @@ _FRAMES = [
         rf"{_OPENING}(?:{_GOING_BY}|from|in|given|(?:after )?(?:looking at"
         rf"|reviewing)) {SOURCE}[,:] ?",
         rf"{_OPENING}(?:according to|based on) (?:{NUMBERED_SOURCE} |(?=,), ?)",
-        rf",? \(?{_GOING_BY} {SOURCE}\)?(?=[.,:;!)]|$)",
+        rf",? \(?{_GOING_BY} {SOURCE}\)?(?=[.,:;!)]|$| (?:is|are)\b)",
         r",? (?:according to|as \w+ in)(?=[.!]?$)",
         rf"{_OPENING}{SOURCE} (?:also |further |\w+ly )?{REPORTS}(?: that|:|(?= (?:you|it"
         r"|they) )) ",
@@ -49,19 +49,22 @@ _FRAMES = [
         r"|it(?: is|'s) (?:\w+ )?(?:worth noting|to note|mentioned|stated) that"
         r"|(?:i|we) (?:can )?(?:confirm|see|know|found|conclude|infer|tell you) that"
         r"|the (?:good|bad) news is(?: that|,)?|did you know(?: that)?"
-        r"|the (?:short )?answer(?: to (?:your|the|this) question)? is(?: that|:)?) ",
+        r"|the (?:short )?answer(?: to (?:your|the|this) question(?: \"[^\"]+\")?)?"
+        r" is(?: that|:)?)(?: |(?<=:)$)",
     )
 ]
 _PLAIN_FRAMES = [frame for frame in _FRAMES if frame.pattern.startswith("^")]
 _SOURCE_WORD = grammar(rf"\b(?:{PASSAGE}|{TEXT}|according|based|as \w+ in)(?![a-z])")
 _NUMBERED = grammar(rf"\b{NUMBERED_SOURCE}")
 _LISTED_PASSAGE = grammar(r"passage|context|excerpt|snippet|chunk")
-_WORD_COUNT = grammar(r" \(\d+ words\)(?=\.?$)")
+_OWN_ASIDE = grammar(r" \((?:\d+ words|step \d\d?)\)(?=\.?$)")
+_OWN_STEPS = grammar(r"(?:(?<=repeat )|(?<=repeating ))steps \d\d?(?:(?:-|, | and | to )\d\d?)+")
 
 
 def unframed(sentence: Excerpt) -> tuple[Excerpt, list[Mark]]:
     """The sentence without its frames, and the passages that it names in words."""
-    whole, before, sentence = sentence, None, sentence.sub(_WORD_COUNT, "")
+    whole, before = sentence, None
+    sentence = sentence.sub(_OWN_ASIDE, "").sub(_OWN_STEPS, "the steps")
     while before != sentence.string:
         before = sentence.string
         for frame in _FRAMES if _SOURCE_WORD.search(sentence.string) else _PLAIN_FRAMES:

@@ -14,7 +14,7 @@ from manli.checking.reply.layout import Piece, pieces_of
 from manli.checking.reply.lead_ins import as_lead_in, is_reference, only_introduces
 from manli.checking.reply.questions import ASSENT, POLAR_ANSWER, takes_yes_or_no
 from manli.checking.reply.typography import plain
-from manli.checking.reply.words import has_verb, words_of
+from manli.checking.reply.words import has_verb, is_phrase, words_of
 from manli.text import Span
 
 _LONGEST_SHORT_ANSWER = 12
@@ -151,8 +151,11 @@ class _Reader:
         if not said:
             return
         lead_in = as_lead_in(piece.lead_in, self.ids)
-        is_fragment = len(said) <= _LONGEST_SHORT_ANSWER and not has_verb(said)
-        is_short = is_fragment and bool(self.question) and not lead_in and ": " not in claim.string
+        is_fragment = len(said) <= _LONGEST_SHORT_ANSWER and is_phrase(said)
+        # After a full sentence, a fragment goes on from that and no longer from the question.
+        is_first = not self.assertions or self.assertions[-1].is_short_answer
+        is_alone = not lead_in and ": " not in claim.string
+        is_short = is_fragment and is_first and is_alone and bool(self.question)
         leans = not is_short and not (is_fragment and lead_in) and needs_previous(claim.string)
         self.assertions.append(
             Assertion(claim, lead_in, leans, is_short, citations_of(claim, marks))

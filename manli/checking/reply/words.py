@@ -86,3 +86,19 @@ def has_verb(clause: list[str]) -> bool:
         if follows_noun and after not in ("", "of", "and", "or") and (is_inflected or takes_number):
             return True
     return False
+
+
+def is_phrase(clause: list[str]) -> bool:
+    """Stricter than having no verb: no word may even look like one between subject and object."""
+    if has_verb(clause):
+        return False
+    if not clause or clause[0] in PREPOSITIONS or clause[0] in CARDINALS or clause[0][0].isdigit():
+        return True
+    return not any(
+        re.search(r"[^su']s$|ed$", word)
+        and word not in FUNCTION_WORDS
+        and before not in FUNCTION_WORDS - {"this"}
+        and not before[0].isdigit()
+        and after not in ("of", "and", "or")
+        for before, word, after in zip(clause, clause[1:], clause[2:], strict=False)
+    )
