@@ -184,7 +184,8 @@ def test_items_and_cells_have_their_lead_in():
     text = (
         "Here is a summary in 50 words:\n\n## Limits\n\n"
         "You cannot return:\n- gift cards\n- food\n"
-        "\nHere are the plans:\n\n| Plan | Help |\n|---|---|\n| Team | Excellent |\n\n## It costs $9"
+        "\nHere are the plans:\n\n"
+        "| Plan | Help |\n|---|---|\n| Team | Excellent |\n\n## It costs $9"
     )
     assert [(each.lead_in, each.excerpt.string) for each in read_reply(text).assertions] == [
         ("You cannot return:", "gift cards"),

@@ -32,7 +32,7 @@ from manli.text import Tokens
 
 _WRAPPING_KEYS = ("data", "rows", "pairs", "examples", "records", "items", "instances", "testCases")
 _WRAPPER = re.compile(rf'"({"|".join(_WRAPPING_KEYS)})"\s*:\s*\[\s*\{{')
-_WORKED_OUT = ("score", "optimal", "edits", "changes", "absent_links", "name", "error")
+_WORKED_OUT = ("score", "optimal", "edits", "changes", "absent_links", "name", "editor")
 _PAIR_OF_STRINGS = re.compile(r'\s*\[\s*"')
 
 
