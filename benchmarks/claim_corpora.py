@@ -17,6 +17,8 @@ CORPORA = {
     "QAGS XSum": ("qags-xsum", ""),
     "RAGTruth summaries": ("ragtruth-dev", "summary"),
     "RAGTruth answers": ("ragtruth-dev", "qa"),
+    "records": ("records-dev", ""),
+    "InfoTabS": ("infotabs-dev", ""),
 }
 
 
@@ -41,7 +43,10 @@ def scores(items: Sequence[Item], answers: Sequence[Answer]) -> dict[str, float]
         faithful = [item["consistency"] == 1 for item in items]
         found = {"Spearman": spearmanr([item["consistency"] for item in items], supports)[0]}
     else:
-        faithful = [not item["unsupported"] for item in items]
+        faithful = [
+            not item["unsupported"] if "unsupported" in item else item["label"] == "entailment"
+            for item in items
+        ]
         found = {"AUC": roc_auc_score(faithful, supports)}
     if answers[0].flagged is not None:
         if "unsupported" in items[0]:

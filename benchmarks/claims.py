@@ -1,6 +1,7 @@
 """`manli check` on summaries and answers that people have labelled, beside counting new words."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from statistics import fmean
 
@@ -8,7 +9,7 @@ from claim_corpora import CORPORA, Answer, Item, read_corpus, scores
 from common import argument_parser, report, spread
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from manli.rte import Checker, Evidence
+from manli.checking import Checker, Evidence
 
 
 def new_words(item: Item) -> Answer:
@@ -37,11 +38,12 @@ def answer_of(evidence: Evidence) -> Answer:
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--corpora", nargs="+", choices=CORPORA, default=list(CORPORA))
-    parser.add_argument("--model", help="classic means rules alone")
+    parser.add_argument("--judge", help="rules, small, base or a registered name")
     parser.add_argument("--texts", type=int, help="use only this many texts of each corpus")
     parser.add_argument("--jobs", type=int, default=1)
     args = parser.parse_args()
-    checker, rows = Checker.load(args.model), []
+    checker, rows = Checker.load(judge=args.judge), []
+    pooled: dict[str, list[tuple[Item, Answer]]] = defaultdict(list)
     for corpus in args.corpora:
         items = spread(read_corpus(args.data, corpus), args.texts)
         systems = {
@@ -49,9 +51,15 @@ def main() -> None:
             "new trigrams": map(new_trigrams, items),
             "manli check": map(answer_of, checker.check_many(items, jobs=args.jobs)),
         }
-        for system, answers in systems.items():
-            found = scores(items, list(answers))
-            rows.append({"corpus": corpus, "texts": len(items), "system": system, **found})
+        for system, found in systems.items():
+            answers = list(found)
+            rows.append({"corpus": corpus, "texts": len(items), "system": system})
+            rows[-1] |= scores(items, answers)
+            if corpus.startswith("RAGTruth"):
+                pooled[system] += zip(items, answers, strict=True)
+    for system, pairs in pooled.items():
+        about = {"corpus": "RAGTruth, all", "texts": len(pairs), "system": system}
+        rows.append(about | scores(*zip(*pairs, strict=True)))
     report(args.output, "claims", rows)
 
 

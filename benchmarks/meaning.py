@@ -4,7 +4,7 @@ A block is taken to have changed in meaning if any edit in it has the intent mea
 """
 
 import json
-import zlib
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -15,17 +15,21 @@ import manli
 from manli.differences.blocks import Block
 
 FEW_TOKENS = 8
-"""The baseline calls a block changed if more tokens than this differ. Chosen on the first part."""
+"""The baseline calls a block changed if more tokens than this differ."""
 
 
-def documents(data: Path, part: str) -> list[dict[str, Any]]:
-    """Half of them. All versions of one document are in the same half."""
+def unseen_documents(data: Path) -> list[dict[str, Any]]:
+    """Those with no sentence, in any of their versions, that the link scorer was distilled on."""
+    sys.path.append(str(Path(__file__).parents[1] / "scripts"))
+    from unlabelled_pairs import revisions
+
+    taught = [r for r in revisions(data) if r.id.startswith("iterater")]
+    sentences = {" ".join(side.split()) for r in taught for side in (r.source, r.target)}
     lines = (data / "revisions/iterater-documents.jsonl").read_text("utf-8").split("\n")
-    return [
-        each
-        for each in map(json.loads, filter(None, lines))
-        if zlib.crc32(each["id"].rpartition("-")[0].encode()) % 2 == (part == "report")
-    ]
+    every = [(each["id"].rpartition("-")[0], each) for each in map(json.loads, filter(None, lines))]
+    texts = ((name, " ".join(f"{d['source']} {d['target']}".split())) for name, d in every)
+    seen = {name for name, text in texts if any(sentence in text for sentence in sentences)}
+    return [each for name, each in every if name not in seen]
 
 
 def intents(block: Block, edits: Sequence[dict[str, Any]]) -> set[str]:
@@ -48,14 +52,14 @@ def scores(gold: Sequence[bool], found: Sequence[bool]) -> dict[str, float]:
 
 def main() -> None:
     parser = argument_parser(__doc__)
-    parser.add_argument("--part", choices=("choose", "report"), default="report")
     parser.add_argument("--documents", type=int, help="a sample of so many")
-    parser.add_argument("--models", nargs="+", default=["classic", "precise"])
+    parser.add_argument("--judges", nargs="+", default=["rules", "small", "base"])
     args, rows = parser.parse_args(), []
-    for model in args.models:
+    documents = spread(unseen_documents(args.data), args.documents)
+    for judge in args.judges:
         blocks, gold = [], []
-        for each in spread(documents(args.data, args.part), args.documents):
-            for block in manli.diff(each["source"], each["target"], aligner=model).blocks:
+        for each in documents:
+            for block in manli.diff(each["source"], each["target"], judge=judge).blocks:
                 if block.changes and (found := intents(block, each["edits"])):
                     blocks.append(block)
                     gold.append("meaning-changed" in found)
@@ -64,7 +68,12 @@ def main() -> None:
             f"over {FEW_TOKENS} tokens differ": [changed_tokens(b) > FEW_TOKENS for b in blocks],
             "manli": [block.status == "changed" for block in blocks],
         }
-        about = {"model": model, "blocks": len(gold), "changed": sum(gold)}
+        about = {
+            "judge": judge,
+            "documents": len(documents),
+            "blocks": len(gold),
+            "changed": sum(gold),
+        }
         rows += [about | {"method": name} | scores(gold, found) for name, found in methods.items()]
     report(args.output, "meaning", rows)
 

@@ -41,7 +41,7 @@ _CORPORA = {
     "structured": (50, 0.5), "vitaminc": (50, 0.5),
 }  # fmt: skip
 _FAITHFUL_PASSED = 0.85
-"""Of RAGTruth's responses, before edits are shown alone. It sets how many claims are taken to be wrong."""
+"""Of RAGTruth's responses, before edits are shown alone. It sets the share of wrong claims."""
 _WRONG_SHARES = np.arange(0.4, 0.04, -0.02)
 _MISS_COST = 3
 """A change that `diff` misses, in false alarms."""

@@ -26,6 +26,8 @@ from manli.training.judge.graph import judge_graph
 from manli.training.judge.loop import Lesson, train
 from manli.training.judge.network import JudgeNetwork, Reading
 
+_EXAMPLES = 7_440
+"""Of the shuffled file. More would take longer, and probably do a little better."""
 _RANK = 16
 _SAMPLES = 16
 
@@ -49,7 +51,7 @@ def main() -> None:
     published, split = read_arrays(folder / WEIGHTS_FILE), Splitter(folder)
     lessons = [
         Lesson(split(each["premise"], each["hypothesis"]), each["label"], each["unsupported"])
-        for each in read_json_lines(args.examples)
+        for each in read_json_lines(args.examples)[:_EXAMPLES]
     ]
     network = JudgeNetwork(published, first_trained(count_layers(published)), _RANK)
     samples = [network.embedded(s.ids, s.claim) for s, _, _ in lessons[:_SAMPLES]]

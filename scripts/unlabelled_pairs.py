@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
+from pathlib import Path
 
 import networkx
 import numpy as np
@@ -26,7 +27,7 @@ def taught(corpora: Corpora, teacher: LinkScorer) -> dict[str, list[Lesson]]:
     """Each group of pairs with the teacher's probabilities for links."""
     rte = (r for n in ("1_dev", "1_test", "3_dev") for r in corpora.read(f"rte/rte{n}.xml"))
     groups: dict[str, tuple[Iterable[Record], list[int]]] = {
-        "revisions": (_revisions(corpora), [SURE, POSSIBLE]),
+        "revisions": (revisions(corpora.folder), [SURE, POSSIBLE]),
         "translations": (_other_pairings(corpora), [SURE, POSSIBLE]),
         "inferences": (_inferences(corpora), [SURE, POSSIBLE]),
         # For text like this, possible links are learnt from the annotators of MSR.
@@ -55,9 +56,9 @@ def _labelled(record: Record, teacher: LinkScorer, conventions: list[int]) -> Le
     return Lesson(record.source, record.target, links)
 
 
-def _revisions(corpora: Corpora) -> Iterator[Record]:
+def revisions(data: Path) -> Iterator[Record]:
     """The pairs of each file that differ most both ways, since near copies teach little."""
-    for path in sorted((corpora.folder / "unlabelled").glob("*.jsonl")):
+    for path in sorted((data / "unlabelled").glob("*.jsonl")):
         pairs = [(row["source"], row["target"]) for row in json_lines(path)]
         words = [[side.lower().split() for side in pair] for pair in pairs]
         changed = [

@@ -21,6 +21,15 @@ settings.load_profile("quick")
 Outcome = namedtuple("Outcome", "status out err")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests share their fixtures, so they stay in one worker. So do all with a browser."""
+    for item in items:
+        group = "pages" if item.path.parent.name == "pages" else item.path.stem
+        if group != "test_corpora":
+            item.add_marker(pytest.mark.xdist_group(group))
+
+
 @pytest.fixture(scope="session")
 def corpora():
     folder = os.environ.get("MANLI_DATA")

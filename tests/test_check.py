@@ -7,10 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from manli.checking import checker as checking
 from manli.errors import InputError, ResourceError, UsageError
 from manli.rte import Checker, find_evidence
-from manli.rte import checker as checking
-from manli.rte.mutual import is_mirrored
 
 ARTICLE = (
     "The council met on Monday. It was raining.\n\n"
@@ -43,8 +42,7 @@ def no_network(monkeypatch):
     def refuse(*arguments):
         raise ResourceError("cannot fetch the network; run manli fetch")
 
-    monkeypatch.setattr("manli.neural.entailment.EntailmentNetwork.load", refuse)
-    checking.shipped_network.cache_clear()
+    monkeypatch.setattr("manli.neural.judge.network.encoder_folder", refuse)
     yield
     checking._why_no_network.cache_clear()
 
@@ -215,14 +213,15 @@ def test_two_jobs_give_the_results_of_one(checker):
 @pytest.mark.parametrize(
     ("stated", "claimed", "is_same"),
     [
-        ("the mayor met ann lee on friday", "ann lee met the mayor on friday", True),
-        ("ann married bob s sister", "bob married ann s sister", False),
-        ("ann hired bob", "bob hired ann", False),
-        ("ann met bob in rome", "bob met ann in oslo", False),
+        ("The mayor met Ann Lee on Friday.", "Ann Lee met the mayor on Friday.", True),
+        ("Ann married Bob's sister.", "Bob married Ann's sister.", False),
+        ("Ann hired Bob.", "Bob hired Ann.", False),
+        ("Ann met Bob in Rome.", "Bob met Ann in Oslo.", False),
+        ("The captain married the pair.", "The pair married the captain.", False),
     ],
 )
-def test_only_a_mutual_verb_may_have_its_sides_swapped(stated, claimed, is_same):
-    assert is_mirrored(stated.split(), claimed.split()) == is_same
+def test_only_a_mutual_verb_may_have_its_sides_swapped(checker, stated, claimed, is_same):
+    assert (checker.check(stated, claimed).verdict == "entailment") == is_same
 
 
 def test_the_rules_see_a_negation_without_its_apostrophe(rules):

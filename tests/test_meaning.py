@@ -3,7 +3,6 @@
 import pytest
 
 import manli
-from manli.differences import meaning
 from manli.errors import ResourceError
 
 CHANGED = [
@@ -129,10 +128,9 @@ def test_the_network_sees_rewordings_that_the_rules_do_not(precise, edited):
 
 
 def test_without_the_network_a_doubtful_block_is_changed(precise, monkeypatch, caplog):
-    def offline():
+    def offline(*arguments):
         raise ResourceError("cannot fetch the encoder")
 
-    monkeypatch.setattr(meaning, "shipped_network", offline)
-    monkeypatch.setattr(meaning, "_network", meaning._network.__wrapped__)
-    assert judged("We met [in order |]to talk.", precise).reasons == ("content",)
+    monkeypatch.setattr("manli.neural.judge.network.encoder_folder", offline)
+    assert judged("Please [get in touch with|contact] us.", precise).reasons == ("content",)
     assert "by rules alone" in caplog.text and "cannot fetch the encoder" in caplog.text

@@ -1,7 +1,7 @@
-"""What version 0.1.0 offered still works. Later versions may add names, flags and keys.
+"""What each release offered still works. Later ones may add names, flags and keys.
 
-That version wrote everything in `released/`: a list of its surface, two models trained on
-`gold.tsv`, and their results. Never write them again.
+Commit 93239f2 wrote the files at the top of `released/`, and each later release a folder in it: a
+list of its surface, models trained on `gold.tsv`, and results. Never write them again.
 """
 
 import inspect
@@ -17,7 +17,10 @@ from samples import ROOT
 from manli.formats import read_records
 
 FOLDER = ROOT / "tests" / "released"
-SURFACE = json.loads((FOLDER / "surface.json").read_text("utf-8"))
+SECOND = FOLDER / "9f5c50d"
+SURFACES = {
+    each: json.loads((each / "surface.json").read_text("utf-8")) for each in (FOLDER, SECOND)
+}
 RESULTS = [json.loads(line) for line in (FOLDER / "result.jsonl").read_text("utf-8").splitlines()]
 
 
@@ -25,6 +28,12 @@ RESULTS = [json.loads(line) for line in (FOLDER / "result.jsonl").read_text("utf
 def run_beside_the_files(run):
     shutil.copytree(FOLDER, ".", dirs_exist_ok=True)
     return run
+
+
+def each_of(part):
+    """Each entry of this part of a surface, with the folder of its release."""
+    cases = [(folder, name) for folder, surface in SURFACES.items() for name in surface[part]]
+    return pytest.mark.parametrize(("release", "name"), cases, ids=lambda x: getattr(x, "name", x))
 
 
 def keys_in(value, prefix=""):
@@ -38,13 +47,13 @@ def keys_in(value, prefix=""):
     return {key for item in items for key in keys_in(item, prefix)}
 
 
-@pytest.mark.parametrize("name", SURFACE["names"])
-def test_each_name_takes_the_calls_that_it_took(name):
+@each_of("names")
+def test_each_name_takes_the_calls_that_it_took(release, name):
     """A listed parameter starts with * if it is keyword-only, and ends with = if it is optional."""
     found = resolve_name(name)
-    if SURFACE["names"][name] is None:
+    if SURFACES[release]["names"][name] is None:
         return
-    old = SURFACE["names"][name].split()
+    old = SURFACES[release]["names"][name].split()
     signature = inspect.signature(found)
     signature.bind(**{each.strip("*="): None for each in old})
     signature.bind(**{each.strip("*"): None for each in old if not each.endswith("=")})
@@ -52,24 +61,25 @@ def test_each_name_takes_the_calls_that_it_took(name):
     assert list(signature.bind_partial(*positional).arguments) == positional
 
 
-@pytest.mark.parametrize("entry", SURFACE["entry points"])
-def test_each_entry_point_loads(entry):
-    group, name = entry.split()
+@each_of("entry points")
+def test_each_entry_point_loads(release, name):
+    group, name = name.split()
     assert callable(entry_points(group=group)[name].load())
 
 
-@pytest.mark.parametrize("command", SURFACE["flags"])
-def test_each_command_keeps_its_flags_and_their_choices(command, run):
-    words = set(re.findall(r"[\w-]+", run(command, "--help").out))
-    for flag, choices in SURFACE["flags"][command].items():
+@each_of("flags")
+def test_each_command_keeps_its_flags_and_their_choices(release, name, run):
+    words = set(re.findall(r"[\w-]+", run(name, "--help").out))
+    for flag, choices in SURFACES[release]["flags"][name].items():
         assert {flag, *choices} <= words
 
 
-@pytest.mark.parametrize("command", SURFACE["keys"])
-def test_each_output_keeps_its_keys(command, run_beside_the_files):
-    out = run_beside_the_files(command).out
-    found = json.loads(f"[{','.join(out.splitlines())}]" if "format jsonl" in command else out)
-    assert set(SURFACE["keys"][command]) <= keys_in(found)
+@each_of("keys")
+def test_each_output_keeps_its_keys(release, name, run):
+    shutil.copytree(release, ".", dirs_exist_ok=True)
+    out = run(name).out
+    found = json.loads(f"[{','.join(out.splitlines())}]" if "format jsonl" in name else out)
+    assert set(SURFACES[release]["keys"][name]) <= keys_in(found)
 
 
 @pytest.mark.parametrize("kind", ["jsonl", "json", "tsv", "csv", "pharaoh", "naacl", "msr"])
@@ -84,7 +94,12 @@ def test_old_results_open_whole(kind):
 
 
 @pytest.mark.parametrize(
-    ("model", "results"), [("model", "result.jsonl"), ("scorer-model", "scorer-result.jsonl")]
+    ("model", "results"),
+    [
+        ("model", "result.jsonl"),
+        ("scorer-model", "scorer-result.jsonl"),
+        ("9f5c50d/model --gaps", "9f5c50d/result.jsonl"),
+    ],
 )
 def test_an_old_model_gives_its_old_results(run_beside_the_files, model, results):
     """The second has a scorer of its own: a tiny network that reads every input of that version."""
@@ -96,3 +111,17 @@ def test_an_old_model_gives_its_old_results(run_beside_the_files, model, results
         for new_edit, old_edit in zip(new["edits"], old["edits"], strict=True):
             for key, value in old_edit.items():
                 assert new_edit[key] == pytest.approx(value, abs=1e-3)
+
+
+def test_old_verdicts_are_scored_as_they_were(run):
+    old = json.loads((SECOND / "scores.json").read_text("utf-8"))
+    assert old.items() <= json.loads(run("eval --json", SECOND / "checked.jsonl").out).items()
+
+
+def test_an_old_diff_has_the_blocks_and_ranges_that_a_new_one_has(run):
+    old = json.loads((SECOND / "diff.json").read_text("utf-8"))
+    versions = SECOND / "terms-old.md", SECOND / "terms-new.md"
+    new = json.loads(run("diff --model classic --format json", *versions).out)
+    assert (new["source_text"], new["target_text"]) == (old["source_text"], old["target_text"])
+    for mine, theirs in zip(new["blocks"], old["blocks"], strict=True):
+        assert all(mine[key] == theirs[key] for key in ("moved", "source", "target", "changes"))

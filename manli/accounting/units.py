@@ -2,6 +2,7 @@
 
 import unicodedata
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -107,7 +108,7 @@ def units_of(text: Text) -> list[Unit]:
 
 
 def _on_whole_tokens(text: Text, facts: list[tuple[Span, Fact]]) -> list[tuple[Span, Fact]]:
-    """Where a token holds more than one fact, or letters beside it, it is taken as it is written."""
+    """A token that holds two facts, or letters beside one, is taken as it is written."""
     found: list[tuple[Span, Fact]] = []
     for span, fact in facts:
         if span[0] >= span[1]:
@@ -126,6 +127,6 @@ def _opaque(text: Text, span: Span) -> Fact:
     return Fact("literal", text.chars(span), words, (plain_letters(words),))
 
 
-def around(units: "list[Unit] | tuple[Unit, ...]") -> Span | None:
+def around(units: Sequence[Unit]) -> Span | None:
     """The characters from the first of some units to the last."""
     return (min(u.chars[0] for u in units), max(u.chars[1] for u in units)) if units else None

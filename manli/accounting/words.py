@@ -23,9 +23,9 @@ def have_one_spelling(old: Sequence[Unit], new: Sequence[Unit]) -> bool:
     if not (old and new) or any(unit.fact for unit in (*old, *new)):
         return False
     one, other = ("".join(u.key for u in side) for side in (old, new))
-    if any(map(str.isalpha, one)) and one != other:
-        if "re-" not in (one[:3], other[:3]) and one.replace("-", "") == other.replace("-", ""):
-            return True
+    is_hyphenated = one != other and one.replace("-", "") == other.replace("-", "")
+    if is_hyphenated and any(map(str.isalpha, one)) and "re-" not in (one[:3], other[:3]):
+        return True
     is_one_word = len(old) == len(new) == 1 and not (old[0].is_name or new[0].is_name)
     return is_one_word and (is_respelt(one, other) or is_typo(one, other))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from manli.accounting.claims import ClaimEdits, edits_of_claim
 from manli.aligner import Aligner
@@ -76,7 +77,7 @@ def _joined(texts: Sequence[Text]) -> Text:
         heads += [ROOT if head == ROOT else head + len(offsets) for head in text.heads]
         offsets += [(start + shift, end + shift) for start, end in text.offsets]
         shift += len(text.string) + 1
-    columns = {
+    columns: dict[str, Any] = {
         name: tuple(value for text in texts for value in getattr(text, name))
         for name in ("tokens", "lemmas", "tags", "classes", "relations")
     }

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from manli.accounting.entries import Item
 from manli.accounting.roles import put_back
@@ -11,84 +11,51 @@ from manli.checking.reply import Excerpt
 from manli.checking.seams import seam_penalty
 from manli.checking.source import Source
 from manli.checking.terms import is_content, stems
-from manli.judges.calibration import logit, sigmoid
 from manli.judges.protocol import Judge, Judgement, WordScore, judgements, standards_of
 
-FOUND = 0.03
-"""The most support that a claim with a finding of the rules can have."""
+_FOUND = 0.03
+"""The share of its support that a claim keeps if the rules have a finding in it."""
 
 
-class Answer(NamedTuple):
-    support: float
+@dataclass
+class Answer:
+    judged: float = 1.0
+    """The support that the judge leaves it."""
+    has_finding: bool = False
     denial: float = 0.0
     words: Sequence[WordScore] = ()
     """With ranges in the assertion's own words."""
-    alone: Sequence[tuple[Item, float]] = ()
-    """The edits that were shown alone, each with the support that it leaves."""
-    judged: float = 1.0
-    """The support before the rules' findings lower it."""
+    alone: list[tuple[Item, float]] = field(default_factory=list)
+    """The edits that were weighed alone, each with the support that it leaves."""
+
+    @property
+    def support(self) -> float:
+        return self.judged * (_FOUND if self.has_finding else 1)
 
 
 def answers_for(
     source: Source, claims: Sequence[AlignedClaim], judge: Judge, threshold: float
 ) -> list[Answer]:
-    asked = [claim for claim in claims if not _is_settled(claim)]
-    shown = [shown_claim(claim) for claim in asked]
-    pairs = [(shown_evidence(c), words.string) for c, words in zip(asked, shown, strict=True)]
-    whole = dict(
-        zip(map(id, asked), zip(judgements(judge, pairs), shown, strict=True), strict=True)
-    )
-    answers = [
-        _answer(claim, *whole[id(claim)]) if id(claim) in whole else Answer(1.0) for claim in claims
-    ]
-    for k, claim in enumerate(claims):
-        if k and claim.query.includes_previous and id(claim) in whole:
+    asked = [k for k, claim in enumerate(claims) if not claim.query.is_quoted]
+    shown = {k: shown_claim(claims[k]) for k in asked}
+    found = judgements(judge, [(shown_evidence(claims[k]), shown[k].string) for k in asked])
+    answers = [Answer() for _ in claims]
+    for k, judgement in zip(asked, found, strict=True):
+        answers[k] = _answer(claims[k], judgement, shown[k])
+        if k and claims[k].query.includes_previous:
             # Both claims were judged as one, and the first has its own verdict.
-            given = min(answers[k].support / max(answers[k - 1].support, threshold), 1.0)
-            answers[k] = answers[k]._replace(support=given)
-    shift = logit(standards_of(judge).claim) - logit(standards_of(judge).follows)
-    for k, claim in enumerate(claims):
-        # Where a rule has a name for what is left out, the judge must be sure of the rest.
-        named = [
-            each
-            for each in claim.edits.items
-            if each.standing == "likely" and each.reason != "content"
-        ]
-        if (
-            named
-            and (left := sigmoid(logit(answers[k].support) + shift))
-            < threshold
-            <= answers[k].support
-        ):
-            answers[k] = answers[k]._replace(support=left, alone=[(named[0], left)])
-    doubts = [
-        (k, item)
-        for k, claim in enumerate(claims)
-        if answers[k].support >= threshold and not claim.edits.findings and id(claim) in whole
-        for item in claim.edits.items
-        if item.standing == "doubtful" and item.gap and _needs_showing(source, item)
-    ]
-    views = [claims[k].edits.shown_alone(item) for k, item in doubts]
-    for (k, item), found in zip(doubts, judgements(judge, views), strict=True):
-        left, answer = sigmoid(logit(found.entailment) + shift), answers[k]
-        if left < threshold:
-            answer = answer._replace(support=min(left, answer.support), denial=found.denial)
-        answers[k] = answer._replace(alone=[*answer.alone, (item, left)])
-    return [
-        each._replace(
-            support=each.support * (FOUND if c.edits.findings else 1), judged=each.support
-        )
-        for each, c in zip(answers, claims, strict=True)
-    ]
+            before = max(answers[k - 1].judged, threshold, answers[k].judged, 1e-9)
+            answers[k].judged /= before
+    passing = [(claims[k], answers[k]) for k in asked if answers[k].support >= threshold]
+    _weigh_edits(source, passing, judge, threshold)
+    return answers
 
 
 def shown_claim(claim: AlignedClaim) -> Excerpt:
     """What the judge reads. Its origins count from the start of the assertion's own words."""
-    query = claim.query
+    query, edits = claim.query, claim.edits
     own = query.assertion.excerpt.string
-    restatements = (
-        claim.edits.home and put_back(claim.edits.pairing)
-    ) or claim.figures.restatements
+    restatements = (edits.home and put_back(edits.pairing)) or claim.figures.restatements
     if query.start is None:
         words = query.claim
         for (start, end), stated in restatements:
@@ -104,10 +71,6 @@ def shown_evidence(claim: AlignedClaim) -> str:
     return " ".join([claim.query.evidence, *claim.figures.workings])
 
 
-def _is_settled(claim: AlignedClaim) -> bool:
-    return claim.query.is_quoted
-
-
 def _answer(claim: AlignedClaim, judgement: Judgement, shown: Excerpt) -> Answer:
     size = len(claim.query.assertion.excerpt.string)
     words = [
@@ -117,16 +80,53 @@ def _answer(claim: AlignedClaim, judgement: Judgement, shown: Excerpt) -> Answer
         for start, end in [shown.origin((word.start, word.end))]
         if end > 0 and start < size
     ]
-    support = judgement.entailment
-    if penalty := seam_penalty(claim.query):
-        odds = support * math.exp(-penalty)
-        support = odds / (odds + 1 - support)
-    return Answer(support, judgement.denial, words)
+    support = _lowered(judgement.entailment, math.exp(-seam_penalty(claim.query)))
+    return Answer(support, bool(claim.edits.findings), judgement.denial, words)
+
+
+def _weigh_edits(
+    source: Source, passing: list[tuple[AlignedClaim, Answer]], judge: Judge, threshold: float
+) -> None:
+    """A network forgives one changed word in a long sentence, so it must be surer of such edits."""
+    standards = standards_of(judge)
+    factor = _odds(standards.claim) / _odds(standards.follows)
+    doubts = [
+        (claim, answer, item)
+        for claim, answer in passing
+        for item in claim.edits.items
+        if item.standing == "doubtful" and item.gap and _needs_showing(source, item)
+    ]
+    views = judgements(judge, [claim.edits.shown_alone(item) for claim, _, item in doubts])
+    weighed = [
+        (answer, item, view.entailment, view.denial)
+        for (_, answer, item), view in zip(doubts, views, strict=True)
+    ]
+    # What is left out cannot be shown alone. If a rule has a name for it, the whole must be surer.
+    weighed += [
+        (answer, item, answer.judged, 0.0)
+        for claim, answer in passing
+        for item in claim.edits.items
+        if item.standing == "likely" and item.reason != "content"
+    ]
+    for answer, item, chance, denial in weighed:
+        answer.alone.append((item, left := _lowered(chance, factor)))
+        if left < min(threshold, answer.judged):
+            answer.judged, answer.denial = left, denial
 
 
 def _needs_showing(source: Source, item: Item) -> bool:
-    """A word that is only added, and that the source has elsewhere, needs more than one sentence."""
+    """An added word that the source has elsewhere cannot be judged by one sentence."""
     if item.old or not any(unit.says_much for unit in item.new):
         return True
     words = (key for unit in item.new for key in stems(unit.text) if is_content(key))
     return any(not source.holders(word) for word in words)
+
+
+def _odds(probability: float) -> float:
+    return max(probability, 1e-9) / max(1 - probability, 1e-9)
+
+
+def _lowered(probability: float, factor: float) -> float:
+    """With its odds multiplied by a factor, which is taken to be 1 at most."""
+    kept = probability * min(factor, 1)
+    return probability if factor >= 1 else kept / (kept + 1 - probability)

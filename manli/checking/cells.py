@@ -8,7 +8,7 @@ from manli.checking.queries import Query
 from manli.checking.source import Source
 from manli.checking.statements import Statement
 from manli.checking.terms import stems
-from manli.facts import comparable, difference, digits_agree
+from manli.facts import Fact, comparable, difference, digits_agree, read_facts
 
 _MOST_NAMED = 3
 
@@ -31,47 +31,37 @@ def misplaced_values(
 ) -> Iterator[Item]:
     """The named field's own value must be missing from the claim, which may compare the two."""
     said = set(stems(query.claim))
-    figures = [unit for unit in pairing.new if unit.fact and not unit.fact.vague]
-    for unit in figures:
-        assert unit.fact
-        holders = [
-            number
-            for number in query.retrieved.evidence
-            if any(digits_agree(fact, unit.fact) for fact in source.facts(number))
-        ]
+    figures = {unit: unit.fact for unit in pairing.new if unit.fact and not unit.fact.vague}
+    for unit, fact in figures.items():
+        holders = [k for k in query.retrieved.evidence if _agrees(source.facts(k), fact)]
         # A figure of a heading, such as a year, says which value is meant and is none itself.
-        is_value = holders and all(
-            source[k].is_field
-            and any(
-                o.fact and homes[o.last] == k and digits_agree(o.fact, unit.fact)
-                for o in pairing.old
-            )
-            or source[k].is_field
-            and k not in homes
-            for k in holders
-        )
-        rivals = [_rival(source, number, said) for number in holders] if is_value else []
-        if not rivals or None in rivals:
+        if not all(
+            source[k].is_field and _agrees(read_facts(source[k].words), fact) for k in holders
+        ):
             continue
-        for old in pairing.old:
-            if old.fact and homes[old.last] in rivals and comparable(old.fact, unit.fact):
-                if not any(each.fact and digits_agree(old.fact, each.fact) for each in figures):
-                    yield Item([old], [unit], "finding", difference(old.fact, unit.fact))
-                    break
+        rivals = [_rival(source, number, said) for number in holders]
+        for old in () if None in rivals else pairing.old:
+            if not (old.fact and homes[old.last] in rivals and comparable(old.fact, fact)):
+                continue
+            if not any(digits_agree(old.fact, each) for each in figures.values()):
+                yield Item([old], [unit], "finding", difference(old.fact, fact))
+                break
+
+
+def _agrees(stated: Sequence[Fact], claimed: Fact) -> bool:
+    return any(digits_agree(fact, claimed) for fact in stated)
 
 
 def _rival(source: Source, number: int, said: set[str]) -> int | None:
     field = source[number]
     for other in source.fields_in_line(number):
         if source[other].keys == field.keys:
-            if _is_named_instead(source[other].subject, field.subject, said):
-                return other
-        elif _is_named_instead(_key(source[other]), _key(field), said):
-            # Of two columns, only those of one sort can be mistaken, such as two years.
-            if not set(stems(_key(source[other]))).isdisjoint(stems(_key(field))) or all(
-                any(map(str.isdigit, _key(each))) for each in (source[other], field)
-            ):
-                return other
+            names = source[other].subject, field.subject
+        else:
+            names = _key(source[other]), _key(field)
+        is_in_column = source[other].keys == field.keys
+        if (is_in_column or _are_of_one_sort(*names)) and _is_named_instead(*names, said):
+            return other
     return None
 
 
@@ -79,11 +69,13 @@ def _key(field: Statement) -> str:
     return " ".join(field.keys)
 
 
+def _are_of_one_sort(key: str, other: str) -> bool:
+    """Only such columns can be mistaken for each other, as two years can."""
+    are_numbered = all(any(map(str.isdigit, each)) for each in (key, other))
+    return are_numbered or not set(stems(key)).isdisjoint(stems(other))
+
+
 def _is_named_instead(name: str, own: str, said: set[str]) -> bool:
     theirs, mine = set(stems(name)), set(stems(own))
-    return (
-        bool(theirs - mine)
-        and theirs <= said
-        and said.isdisjoint(mine - theirs)
-        and not mine <= said
-    )
+    is_own_named = mine <= said or not said.isdisjoint(mine - theirs)
+    return bool(theirs - mine) and theirs <= said and not is_own_named

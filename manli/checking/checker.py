@@ -26,7 +26,7 @@ from manli.choosing import AlignerChoice, aligner_of
 from manli.documents.options import MAX_CHARS
 from manli.english import looks_foreign
 from manli.errors import InputError, ManliError, ResourceError, SolverError
-from manli.judges.choosing import JudgeChoice, judge_for, prepared
+from manli.judges.choosing import JudgeChoice, default_network, folder_of, judge_for, prepared
 from manli.judges.protocol import standards_of
 from manli.judges.small import SmallJudge
 from manli.neural.entailment import EntailmentNetwork
@@ -55,7 +55,7 @@ class Checker:
     ) -> None:
         """`network` is the judge, or None for rules alone. A judge brings its own calibration."""
         if isinstance(network, EntailmentNetwork):
-            network = SmallJudge(aligner.parser, network)
+            network = SmallJudge(aligner.parser, network=network)
         self.aligner = aligner
         self.judge = judge_for("rules" if network is None else network, aligner)
         self.threshold = (
@@ -79,7 +79,9 @@ class Checker:
         means rules alone unless a judge is given. A ResourceError says if a network cannot be had.
         """
         loaded = aligner_of("classic" if aligner is None else aligner)
-        chosen = judge_for("base" if judge is None and aligner is None else judge, loaded)
+        chosen = judge_for(
+            default_network(loaded) if judge is None and aligner is None else judge, loaded
+        )
         checker = cls(loaded, chosen, threshold, max_chars=max_chars)
         prepared(chosen)
         if encoder := checker._encoder:
@@ -93,8 +95,9 @@ class Checker:
 
     @property
     def _encoder(self) -> SentenceEncoder | None:
-        """With the rules or a judge of the user's own, nothing more is fetched."""
-        return _sentence_encoder() if getattr(self.judge, "name", "") in ("small", "base") else None
+        """With any other judge, nothing more is fetched or run."""
+        is_base = getattr(self.judge, "name", "") == "base"
+        return _sentence_encoder(folder_of(self.aligner)) if is_base else None
 
     def check(self, premise: Any, hypothesis: Any, question: str | None = None) -> Evidence:
         """The premise is prose, Markdown, JSON, a Path to a document, or a list of passages."""
@@ -181,8 +184,8 @@ def text_support(supports: Sequence[float]) -> float:
 
 
 @cache
-def _sentence_encoder() -> SentenceEncoder:
-    return SentenceEncoder()
+def _sentence_encoder(folder: str | None) -> SentenceEncoder:
+    return SentenceEncoder(folder)
 
 
 @cache

@@ -82,7 +82,7 @@ class Quoter:
 
 
 def _chars(units: Sequence[Unit]) -> Span:
-    return around(list(units)) or (0, 1)
+    return around(units) or (0, 1)
 
 
 def _in_place(text: Text, excerpt: Excerpt, string: str) -> Text:
@@ -106,7 +106,7 @@ def _backed(aligned: AlignedClaim, faulty: set[Unit]) -> Iterator[tuple[list[Uni
 
     def home_of(unit: Unit) -> int | None:
         old = None if unit in faulty else backing[unit]
-        return old and aligned.homes[old.last]
+        return aligned.homes[old.last] if old else None
 
     for home, run in groupby(backing, home_of):
         if home is not None:

@@ -116,7 +116,7 @@ class _Search:
         return chosen
 
     def lacking_share(self, numbers: list[int]) -> float:
-        """Of the claim's content words, those that the two best statements' company lacks."""
+        """Of the claim's content words, those that none of the best statements has."""
         words = set(filter(is_content, self.terms))
         found = set().union(*(self.source.terms[number] for number in numbers[:6]))
         return len(words - found) / len(words) if words else 1.0
@@ -125,9 +125,10 @@ class _Search:
         sizes = self.source.sizes
         for number in numbers:
             is_allowed = 0 <= number < len(sizes) if self._among is None else number in self._among
-            if is_allowed and number not in chosen:
-                if not chosen or sizes[number] + sum(sizes[k] for k in chosen) <= most:
-                    chosen.append(number)
+            if not is_allowed or number in chosen:
+                continue
+            if not chosen or sizes[number] + sum(sizes[k] for k in chosen) <= most:
+                chosen.append(number)
 
 
 def _antecedents(source: Source, number: int) -> list[int]:

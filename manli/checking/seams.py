@@ -16,7 +16,7 @@ def seam_penalty(query: Query) -> float:
 
 
 def seams_of(claim: str, evidence: str) -> int:
-    """How often a claim that is copied piece by piece must jump. It is 0 for one in its own words."""
+    """How often a claim that is copied piece by piece must jump. One in its own words has 0."""
     words, context = stems(claim), stems(evidence)
     if any(is_content(word) and word not in context for word in words):
         return 0

@@ -80,7 +80,10 @@ class Source:
 
     def _lines_of(self, number: int) -> list[tuple[object, ...]]:
         each = self[number]
-        lines = [(each.group,), (each.leaf.within("table") or each.passage, each.keys)]
+        lines: list[tuple[object, ...]] = [
+            (each.group,),
+            (each.leaf.within("table") or each.passage, each.keys),
+        ]
         return lines if each.is_field and each.subject and each.keys else []
 
     @cached_property

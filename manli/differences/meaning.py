@@ -11,7 +11,7 @@ logger = logging.getLogger("manli")
 
 
 def judge_of_meaning(choice: JudgeChoice, aligner: Aligner) -> Judge:
-    """If the default judge cannot be fetched, the rules stand in. One that was named must be had."""
+    """If the default judge cannot be fetched, the rules stand in. A named one must be had."""
     try:
         return prepared(judge_for(choice, aligner))
     except ResourceError as error:

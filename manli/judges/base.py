@@ -36,8 +36,8 @@ _UNREAD = np.array([-8.0, 0.0, -8.0])
 class BaseJudge(ShippedJudge):
     name = "base"
 
-    def __init__(self, files: NetworkFiles = BASE) -> None:
-        self._network = JudgeNetwork(files)
+    def __init__(self, folder: str | None = None) -> None:
+        self._network = JudgeNetwork(BASE, folder)
 
     def prepare(self) -> None:
         self._network.fetch()

@@ -20,7 +20,7 @@ _ENTRY_POINTS = "manli.judges"
 def judge_for(choice: JudgeChoice, aligner: "Aligner") -> Judge:
     """None is `base`, unless the aligner has no network: whoever picks that wants none fetched."""
     if choice is None:
-        choice = "base" if aligner.model.is_neural else "rules"
+        choice = default_network(aligner) if aligner.model.is_neural else "rules"
     if callable(choice) and not isinstance(choice, type):
         return choice
     if not isinstance(choice, str):
@@ -32,8 +32,21 @@ def judge_for(choice: JudgeChoice, aligner: "Aligner") -> Judge:
     if choice == "small":
         from manli.judges.small import SmallJudge
 
-        return SmallJudge(aligner.parser)
-    return _base() if choice == "base" else _registered(choice)
+        return SmallJudge(aligner.parser, folder_of(aligner))
+    return _base(folder_of(aligner)) if choice == "base" else _registered(choice)
+
+
+def default_network(aligner: "Aligner") -> str:
+    """`base`, unless the user's folder for working offline has no copy of it."""
+    from manli.judges.base import BASE
+
+    folder, name = folder_of(aligner), BASE.published.name.partition("/")[2]
+    return "small" if folder and not (Path(folder).expanduser() / name).is_dir() else "base"
+
+
+def folder_of(aligner: "Aligner") -> str | None:
+    """The copies of published networks that the user named as `encoder`."""
+    return aligner._options["encoder"]
 
 
 def prepared(judge: Judge) -> Judge:
@@ -51,10 +64,10 @@ def fetch_judge() -> Path:
 
 
 @cache
-def _base() -> Judge:
+def _base(folder: str | None) -> Judge:
     from manli.judges.base import BaseJudge
 
-    return BaseJudge()
+    return BaseJudge(folder)
 
 
 def _registered(name: str) -> Any:

@@ -11,20 +11,22 @@ from manli.parsing import Parser
 
 
 @cache
-def shipped_network() -> EntailmentNetwork:
-    return EntailmentNetwork.load()
+def shipped_network(folder: str | None = None) -> EntailmentNetwork:
+    return EntailmentNetwork.load(folder)
 
 
 class SmallJudge(ShippedJudge):
     name = "small"
 
-    def __init__(self, parser: Parser, network: EntailmentNetwork | None = None) -> None:
-        self._parser, self._network = parser, network
+    def __init__(
+        self, parser: Parser, folder: str | None = None, network: EntailmentNetwork | None = None
+    ) -> None:
+        self._parser, self._folder, self._network = parser, folder, network
 
     def prepare(self) -> None:
-        self._network = self._network or shipped_network()
+        self._network = self._network or shipped_network(self._folder)
 
     def scores(self, pairs: Sequence[tuple[str, str]]) -> list[Scores]:
-        network = self._network or shipped_network()
+        network = self._network or shipped_network(self._folder)
         found = [(network(pair), pair.target) for pair in parsed_pairs(self._parser, pairs)]
         return [Scores(each.logits, each.unsupported, claim.offsets) for each, claim in found]

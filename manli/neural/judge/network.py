@@ -1,6 +1,5 @@
 """Running the judge's network on two strings."""
 
-import os
 import threading
 import zlib
 from collections.abc import Sequence
@@ -60,7 +59,7 @@ class Splitter:
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True  # A user's "[SEP]" is text.
-        self._start, self._end = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]"))
+        self._start, self._end = (self._tokenizer.token_to_id(m) or 0 for m in ("[CLS]", "[SEP]"))
 
     def __call__(self, evidence: str, claim: str) -> Subwords:
         first, second = (
@@ -96,13 +95,13 @@ class NetworkFiles:
 class JudgeNetwork:
     """It loads when first called. Threads may share one, and it can be pickled."""
 
-    def __init__(self, files: NetworkFiles) -> None:
-        self._files = files
+    def __init__(self, files: NetworkFiles, folder: str | None = None) -> None:
+        self._files, self._folder = files, folder
         self._lock = threading.Lock()
         self._loaded: tuple[Splitter, Arrays, Graph] | None = None
 
     def __reduce__(self) -> tuple[Any, Sequence[Any]]:
-        return JudgeNetwork, (self._files,)
+        return JudgeNetwork, (self._files, self._folder)
 
     def __call__(self, evidence: str, claim: str) -> Logits:
         splitter, checkpoint, graph = self.load()
@@ -111,7 +110,7 @@ class JudgeNetwork:
         return Logits(found["verdicts"], found["faults"], subwords)
 
     def fetch(self) -> Path:
-        return encoder_folder(self._files.published, os.environ.get("MANLI_ENCODER"))
+        return encoder_folder(self._files.published, self._folder)
 
     def load(self) -> tuple[Splitter, Arrays, Graph]:
         with self._lock:

@@ -78,11 +78,12 @@ def pretrained(checkpoint: Arrays) -> Iterator[tuple[str, np.ndarray]]:
 def joined(checkpoint: Arrays, difference: Arrays) -> dict[str, np.ndarray]:
     """The initialisers of the graph.
 
-    For each projection the difference has `evening`, by which its inputs are multiplied so that
-    none dwarfs the rest (SmoothQuant), and perhaps the two halves of a low-rank adapter. Its other
-    arrays replace the checkpoint's.
+    For each projection the difference has a `centre`, which is taken from its inputs, `evening`,
+    by which they are multiplied so that none dwarfs the rest (SmoothQuant), and perhaps the two
+    halves of a low-rank adapter. Its other arrays replace the checkpoint's.
     """
-    found, shifts = {"rotation": rotation()}, {}
+    found = {"rotation": rotation()}
+    shifts: dict[str, np.ndarray] = {}
     for name, array in pretrained(checkpoint):
         stem = name.removesuffix(".weight")
         if f"{stem}.evening" not in difference:

@@ -153,10 +153,10 @@ def _serialised(graph: _Builder, weights: Arrays) -> bytes:
         external[-1].external_data.add(key="location", value="given at run time")
     outputs = dict.fromkeys(("verdicts", "faults", "middle"), TensorProto.FLOAT)
     outputs["middle_places"] = TensorProto.INT64
-    ends = (
+    given, made = (
         [helper.make_tensor_value_info(name, kind, None) for name, kind in side.items()]
         for side in (_INPUTS, outputs)
     )
-    body = helper.make_graph(graph.nodes, "judge", *ends, [*graph.constants, *external])
+    body = helper.make_graph(graph.nodes, "judge", given, made, [*graph.constants, *external])
     versions = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
     return helper.make_model(body, opset_imports=versions, ir_version=9).SerializeToString()

@@ -1,1 +1,0 @@
-from manli.checking.evidence import *
