@@ -186,3 +186,20 @@ def test_a_word_file_and_its_own_pdf_read_alike(tmp_path):
     word, printed = comparable(read(tmp_path / "a.docx"), read(tmp_path / "a.pdf"))
     assert outline(printed) == outline(word)
     assert outline(word)[0] == ("heading", "", "MINUTES")
+
+
+def test_a_page_that_lies_on_its_side_is_read_upright(pdf):
+    turned = ["0 1 -1 0 792 0 cm ", *lines(72, 300, textwrap.wrap(STORY, 60))]
+    assert words(pdf(turned)) == [STORY]
+
+
+def test_what_was_typed_into_a_form_is_read(pdf, tmp_path):
+    pdf([at(72, 200, "Amount:")])
+    widget = (
+        b"9 0 obj<</Type/Annot/Subtype/Widget/FT/Tx/T(sum)/V(450)/F 4/Rect[112 588 200 602]"
+        b"/DA(/F 10 Tf 0 g)>>endobj\n"
+    )
+    data = (tmp_path / "a.pdf").read_bytes().replace(b"trailer", widget + b"trailer")
+    data = data.replace(b"/Catalog", b"/Catalog/AcroForm<</Fields[9 0 R]/DR<</Font<</F 3 0 R>>>>>>")
+    (tmp_path / "a.pdf").write_bytes(data.replace(b"/Contents", b"/Annots[9 0 R]/Contents"))
+    assert read(tmp_path / "a.pdf").prose.split() == ["Amount:", "450"]
