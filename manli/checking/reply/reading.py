@@ -176,7 +176,7 @@ class _Reader:
         return bool(is_signed_off and _NAME.fullmatch(sentence))
 
     def _has_read(self, piece: Piece) -> bool:
-        latest = [*self.assertions[-1:], *self.skipped[-1:]]
+        latest: list[Assertion | Skipped] = [*self.assertions[-1:], *self.skipped[-1:]]
         return any(each.chars[1] > piece.chars[0] for each in latest)
 
     def _skip(self, chars: Span, kind: Kind) -> None:
