@@ -180,6 +180,14 @@ def test_a_name_is_an_id_before_it_is_a_position():
     assert mark.resolve([None, None]) == (1, None, None, 0)
 
 
+def test_no_fact_is_lost_in_a_lead_in_or_a_tick():
+    assert claims("The shop is shut, so here are the options:\n- wait") == [
+        "The shop is shut",
+        "wait",
+    ]
+    assert claims("| Plan | SSO | API |\n|---|---|---|\n| Team | ✔️ | ❌ |") == ["Yes", "No"]
+
+
 def test_items_and_cells_have_their_lead_in():
     text = (
         "Here is a summary in 50 words:\n\n## Limits\n\n"

@@ -146,6 +146,7 @@ def _files_record(args: argparse.Namespace) -> Record:
 def _load(args: argparse.Namespace) -> "Checker":
     from manli.aligner import Aligner
     from manli.checking import Checker
+    from manli.judges.choosing import default_network
 
     aligner = Aligner.load(
         args.model or "classic",
@@ -153,16 +154,8 @@ def _load(args: argparse.Namespace) -> "Checker":
         encoder=args.encoder,
         limits=options.limits(args),
     )
-    judge = args.judge or ("rules" if args.model and not aligner.model.is_neural else None)
-    # --encoder is a copy of what the small judge would download, so it asks for that judge.
-    if args.encoder and judge in (None, "small"):
-        from manli.neural.entailment import EntailmentNetwork
-
-        network = EntailmentNetwork.load(args.encoder)
-        return Checker(aligner, network, args.threshold, max_chars=args.max_chars)
-    return Checker.load(
-        aligner, threshold=args.threshold, judge=judge or "base", max_chars=args.max_chars
-    )
+    judge = args.judge or (None if args.model else default_network(aligner))
+    return Checker.load(aligner, threshold=args.threshold, judge=judge, max_chars=args.max_chars)
 
 
 def _write_jsonl(rows: Iterable[CheckedPair | RowError], stream: TextIO, explain: bool) -> None:

@@ -19,6 +19,7 @@ from manli.text import Span
 
 _LONGEST_SHORT_ANSWER = 12
 _LONGEST_ENTRY = 2
+_TICKS = dict.fromkeys("✓✔✅☑", "Yes") | dict.fromkeys("✗✘✕✖❌×", "No")
 _RATING = re.compile(r"(?i)(?:great|perfect|excellent|awesome|ok|okay)\.?")
 _SIGN_OFF = re.compile(r"(?i)(?:regards|sincerely|wishes|cheers|best|thanks|thank you),\s*$")
 _NAME = re.compile(r"(?:[A-Z][^\W\d]*[.,]? ?){1,5}")
@@ -73,6 +74,8 @@ class _Reader:
 
     def read(self, piece: Piece) -> None:
         sentence, marks = without_marks(piece.excerpt, self.ids)
+        if piece.is_entry and (meaning := _TICKS.get(sentence.string.strip("\ufe0f"))):
+            sentence = sentence.replace([((0, len(sentence.string)), meaning)])
         listed = source_line(sentence, self.ids)
         sentence, named = unframed(plain(sentence))
         marks = sorted(marks + named)
@@ -93,7 +96,7 @@ class _Reader:
         if piece.is_entry and piece.lead_in and len(words_of(sentence.string)) <= _LONGEST_ENTRY:
             clauses = [Clause(span, None if kind == "courtesy" else kind) for span, kind in clauses]
         if clauses and only_introduces(sentence.string, piece, self.question):
-            clauses = [Clause(span, kind or "heading") for span, kind in clauses]
+            clauses[-1] = Clause(clauses[-1].span, clauses[-1].kind or "heading")
         for k, (span, kind) in enumerate(clauses):
             part, is_last = sentence.part(*span), k == len(clauses) - 1
             start, end = part.origin((0, len(part.string)))
