@@ -44,6 +44,10 @@ def test_phrases_that_differ(a, b):
     assert not one.may_mean(other)
 
 
+def test_a_word_of_a_longer_phrase_is_none_alone():
+    assert meanings("a dog that provided the right event") == []
+
+
 def test_spans_and_kinds():
     words = ["In", "May", "his", "will", "is", "not", "required", "to", "pay", "prior", "to", "it"]
     assert [(phrase.span, phrase.kind) for phrase in closed_phrases(words)] == [

@@ -68,7 +68,7 @@ SENSES = {
     "exception": (
         "if, provided that, providing that, as long as, so long as, on condition that, "
         "on the condition that, in the event that, in the event of, in the event, in case of, "
-        "in case, assuming that, provided however that, provided , however , that",
+        "in case, assuming that, provided however that",
         "only if, only when, only where, only with",
         "if and only if",
         "even if, even when",
