@@ -48,8 +48,8 @@ class CheckBody(_Row):
 class DiffBody(Body):
     old: str = Field(description="a string", examples=["Pay within 30 days."])
     new: str = Field(description="a string", examples=["Pay within 60 days."])
-    input_format: Literal["text", "markdown", "html"] | None = Field(
-        default=None, description="text, markdown or html"
+    input_format: Literal["text", "markdown", "html", "json"] | None = Field(
+        default=None, description="text, markdown, html or json"
     )
 
 

@@ -4,6 +4,7 @@ import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from typing import TYPE_CHECKING, Any
 
 from manli.aligner import Aligner
@@ -12,47 +13,52 @@ from manli.errors import ConflictError, InputError, UsageError
 from manli.server.bodies import AlignBody, CheckBody, DiffBody
 
 if TYPE_CHECKING:
+    from manli.checking import Checker, Evidence
     from manli.differences.blocks import Diff
-    from manli.rte import Checker, Evidence
 
 
 class Jobs:
     """`settings` are for `Aligner.load`. Without a `model`, each job has its command's default."""
 
     def __init__(self, model: str | None, judge: str | None, **settings: Any) -> None:
-        self.model, self._judge, self._settings = model, judge, settings
+        self._model, self._judge, self._settings = model, judge, settings
         self.aligner = Aligner.load(model or "precise", **settings)
         self._checker: Checker | None = None
         self._loading = threading.Lock()
 
     def checker(self) -> "Checker":
         """Loaded when first needed, since a judge is large and whoever only aligns needs none."""
-        from manli.rte import Checker
+        from manli.checking import Checker
 
         with self._loading:
-            if self._checker is None:
-                self._checker = Checker.load(self.aligner if self.model else None)
+            if self._checker is None and self._model:
+                self._checker = Checker.load(self.aligner, judge=self._judge)
+            elif self._checker is None:
+                classic = Aligner.load("classic", **self._settings)
+                self._checker = Checker.load(classic, judge=self._judge or "base")
             return self._checker
 
     def align(self, body: AlignBody, *, explain: bool = False) -> Alignment:
-        sides = []
         for name in ("source", "target"):
+            # The parser does not know which text it finds too long.
             with _about(name):
-                self.aligner.parser.tokenize(side := getattr(body, name))
-            sides.append(side)
+                self.aligner.parser.tokenize(getattr(body, name))
         demands: dict[str, Any] = {"require": body.require or (), "forbid": body.forbid or ()}
         with _about("source", "target", "require", "forbid"):
-            return self.aligner.align(*sides, **demands, explain=explain)
+            return self.aligner.align(body.source, body.target, **demands, explain=explain)
 
     def check(self, body: CheckBody) -> "Evidence":
+        checker = copy(self.checker())
+        checker.threshold = body.threshold
         with _about("premise", "hypothesis", "question"):
-            return self.checker().check(body.premise, body.hypothesis)
+            return checker.check(body.premise, body.hypothesis, body.question)
 
     def diff(self, body: DiffBody) -> "Diff":
         from manli.differences import diff
 
+        judge, form = self.checker().judge, body.input_format
         with _about("old", "new"):
-            return diff(body.old, body.new, aligner=self.aligner, input_format=body.input_format)
+            return diff(body.old, body.new, aligner=self.aligner, judge=judge, input_format=form)
 
 
 @contextmanager

@@ -39,11 +39,11 @@ def corrected(pair: OpenPair, draft: Draft, choice: Choice) -> Draft:
     if choice.kind != "unlink":
         dropped = frozenset(link for link in dropped if _is_other_copy(pair, link, choice))
     sure = chosen.sure - dropped
-    lost = draft.sure - sure
+    lost, only_adds = draft.sure - sure, choice.kind == "sure" and not choice.only
     for match in matches:
         is_news = not before.issuperset(match.links) or bool(_touching(match, lost))
-        # Where a link was wrong, the runner-up mostly is too.
-        is_likely = choice.kind == "sure" or match.type == "EQ" or _is_confident(match)
+        # Where the user took a link away, the runner-up is mostly wrong too.
+        is_likely = only_adds or match.type == "EQ" or _is_confident(match)
         if is_news and is_likely and _touching(match, sure).issubset(match.links):
             sure |= set(match.links) - chosen.possible
     return replace(chosen, sure=sure)

@@ -15,8 +15,6 @@ from manli.formats.rows import RecordOrError, RowError, string_of
 
 logger = logging.getLogger("manli")
 
-_NO_MATCH_CERTAINTY = 0.5
-"""No confidence speaks for a pair without links, or against it."""
 _PLAIN_MARKS = str.maketrans("‘’‚“”„–—", "'''\"\"\"--")
 
 
@@ -125,14 +123,26 @@ def _texts(row: RecordOrError) -> tuple[str, str] | None:
 
 
 def _certainty(alignment: Alignment, record: Record) -> float:
-    """The lowest confidence of a match, or the agreement with the record's links if lower."""
+    """The F1 that the model expects of its links, or their F1 against the record's if lower.
+
+    The weakest match alone says less: nearly every pair has one that is barely likely.
+    """
     found = set(alignment.links)
-    shares = [edit.confidence for edit in alignment.edits if edit.confidence is not None]
-    certainty = min(shares, default=1.0) if found else _NO_MATCH_CERTAINTY
-    if record.sure is None or not (found or record.sure):
+    doubted = (edit for edit in alignment.edits if edit.confidence is not None)
+    wrong, missed = sum((1 - (e.confidence or 0)) * len(e.links) for e in doubted), 0.0
+    if (scores := alignment.link_scores) is not None:
+        missed = float(scores.sum() - sum(scores[link] for link in found))
+    certainty = _f1(len(found) - wrong, wrong + missed)
+    if record.sure is None:
         return certainty
-    agreed = len(found & record.sure) + len(found & record.links("possible"))
-    return min(certainty, agreed / (len(found) + len(record.sure)))
+    allowed = record.links("possible")
+    errors = len(found - allowed) + len(record.sure - found)
+    return min(certainty, _f1(len(found & allowed), errors))
+
+
+def _f1(right: float, errors: float) -> float:
+    """Smoothed, so that a pair with no links and hardly a doubt is certain."""
+    return (2 * right + 1) / (2 * right + 1 + errors)
 
 
 def _folded(text: str) -> str:
