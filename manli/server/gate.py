@@ -50,6 +50,8 @@ class Gate:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
         request = Request(scope, receive)
         try:
             if answer := self._access.refusal(request) or self._overload(request):

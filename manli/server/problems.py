@@ -3,6 +3,7 @@
 import logging
 import traceback
 from collections.abc import Mapping
+from typing import get_type_hints
 
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -76,7 +77,7 @@ def _bad_body(request: Request, error: RequestValidationError) -> Response:
         return problem(400, f"the body is not valid JSON: {cause}")
     if first["loc"][0] != "body":
         return problem(422, first["msg"], str(first["loc"][-1]))
-    fields = request.scope["route"].body_field.field_info.annotation.model_fields
+    fields = get_type_hints(request.scope["endpoint"])["body"].model_fields
     if len(first["loc"]) == 1:
         needed = " and ".join(name for name, field in fields.items() if field.is_required())
         return problem(422, f"the body must be a JSON object{needed and ' with '}{needed}")
