@@ -106,6 +106,9 @@ def test_undo_and_redo_outlast_the_server(jobs, files):
         assert not tab.pair["can_redo"]
     with editing(jobs, *files) as tab:
         assert tab.open()["id"] != "storm" and tab.list()["accepted"] == 1
+        before = saved(files[1])[0]
+        tab.step("accept")
+        assert before in saved(files[1])
 
 
 def test_a_files_own_links_stay_until_the_user_changes_them(jobs, files):

@@ -11,7 +11,7 @@ import re
 import secrets
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
 from itertools import chain, islice
 from typing import TYPE_CHECKING
@@ -90,7 +90,7 @@ def run(args: argparse.Namespace) -> int:
             token = secrets.token_urlsafe(24)
             url += f"?token={token}"
         if output:
-            rows = _readable(stack.enter_context(closing(options.rows(args.input, args))), args)
+            rows = _readable(options.rows(args.input, args), args)
             file = stack.enter_context(CorrectionsFile.opened(output, options.limits(args)))
         settings = {name: getattr(args, name) for name in ("parser", "encoder", "languages")}
         jobs, editor = Jobs(args.model, args.judge, **settings, limits=options.limits(args)), None

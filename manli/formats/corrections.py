@@ -14,7 +14,7 @@ from manli.formats.reading import checked
 from manli.formats.records import Record
 from manli.formats.rows import RecordOrError, each_line, filled
 
-_OWN_KEYS = re.compile(r'\s*\{[^\n]*?"number": ?\d+, ?"accepted": ?(true|false),')
+_OWN_KEYS = re.compile(r'\s*\{"id": ?"(\\.|[^"\\])*", ?"number": ?\d+, ?"accepted": ?[tf]')
 
 
 def holds_corrections(file: InputFile) -> bool:

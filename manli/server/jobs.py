@@ -28,15 +28,20 @@ class Jobs:
 
     def checker(self) -> "Checker":
         """Loaded when first needed, since a judge is large and whoever only aligns needs none."""
-        from manli.checking import Checker
-
         with self._loading:
-            if self._checker is None and self._model:
-                self._checker = Checker.load(self.aligner, judge=self._judge)
-            elif self._checker is None:
-                classic = Aligner.load("classic", **self._settings)
-                self._checker = Checker.load(classic, judge=self._judge or "base")
+            self._checker = self._checker or self._load_checker()
             return self._checker
+
+    def _load_checker(self) -> "Checker":
+        from manli.checking import Checker
+        from manli.neural.entailment import EntailmentNetwork
+
+        aligner = self.aligner if self._model else Aligner.load("classic", **self._settings)
+        judge = self._judge or (None if self.aligner.model.is_neural else "rules")
+        # As for the command, a copy of the small judge's encoder asks for that judge.
+        if (encoder := self._settings.get("encoder")) and judge in (None, "small"):
+            return Checker(aligner, EntailmentNetwork.load(encoder))
+        return Checker.load(aligner, judge=judge or "base")
 
     def align(self, body: AlignBody, *, explain: bool = False) -> Alignment:
         for name in ("source", "target"):

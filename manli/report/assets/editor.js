@@ -4,6 +4,7 @@ const LONG_PAIR = 10_000;
 const passed = new Set(); // The pairs that the user went past without accepting them.
 let justAccepted = null; // The pair that undo leads back to, until a step is taken on this one.
 let turn = Promise.resolve();
+let failures = 0;
 
 async function call(route, body) {
   let answer, content;
@@ -18,14 +19,17 @@ async function call(route, body) {
 }
 
 // One action at a time, in the order given. One meant for a pair is dropped if another is open.
+// A failure drops those behind it, which would otherwise clear its message unread.
 function inTurn(action, onPair = null) {
+  const failuresBefore = failures;
   turn = turn.then(async () => {
-    if (onPair !== null && onPair !== pair.number) return;
+    if (failures > failuresBefore || (onPair !== null && onPair !== pair.number)) return;
     byId("work").setAttribute("aria-busy", true);
     try {
       await action();
       byId("alert").replaceChildren();
     } catch (error) {
+      failures += 1;
       showFailure(error, () => inTurn(action, onPair));
     }
     byId("work").setAttribute("aria-busy", false);
@@ -149,7 +153,7 @@ const move = (direction) => inTurn(async () => {
   statusLine.textContent = `This is the ${direction > 0 ? "last" : "first"} pair of the list.`;
 });
 
-// Tied to the pair that the user saw, so that a held key or a double click accepts no other.
+// Tied to the pair that the user saw, so that a second press meanwhile accepts no other.
 const accept = () => pair && inTurn(async () => {
   if (pair.error) return;
   const { number: accepted, accepted: was } = pair;
@@ -187,7 +191,8 @@ const actions = {
   solve: () => inTurn(() => step({ action: "solve" }), pair.number),
 };
 for (const [name, action] of Object.entries(actions)) {
-  byId(name).addEventListener("click", action);
+  // The second half of a double click would accept the next pair unseen.
+  byId(name).addEventListener("click", ({ detail }) => (name === "accept" && detail > 1) || action());
   // The focus stays in the matrix, whose cursor is what the button is for.
   byId(name).addEventListener("mousedown", (event) => event.preventDefault());
 }

@@ -37,7 +37,8 @@ def corrected(pair: OpenPair, draft: Draft, choice: Choice) -> Draft:
     before, matches = _links(solve(pair, draft)), solve(pair, chosen)
     dropped = (before - _links(matches)) & chosen.sure - chosen.chosen - chosen.given
     if choice.kind != "unlink":
-        dropped = frozenset(link for link in dropped if _is_other_copy(pair, link, choice))
+        new = choice.links | _links(matches) - before
+        dropped = frozenset(link for link in dropped if _went_to_a_copy(pair, link, new))
     sure = chosen.sure - dropped
     lost, only_adds = draft.sure - sure, choice.kind == "sure" and not choice.only
     for match in matches:
@@ -67,8 +68,8 @@ def _is_confident(match: Edit) -> bool:
     return match.confidence is not None and match.confidence >= _LIKELY
 
 
-def _is_other_copy(pair: OpenPair, link: Link, choice: Choice) -> bool:
-    """Whether the user linked one of its words with another copy of the other."""
+def _went_to_a_copy(pair: OpenPair, link: Link, new: Iterable[Link]) -> bool:
+    """Whether one of its words is now linked with another copy of the other."""
     source, target = pair.texts.source.lemmas, pair.texts.target.lemmas
     words = source[link[0]], target[link[1]]
-    return choice.touches(link) and any((source[i], target[j]) == words for i, j in choice.links)
+    return any((i == link[0] or j == link[1]) and (source[i], target[j]) == words for i, j in new)

@@ -9,7 +9,7 @@ from itertools import count
 
 from manli.aligner import Aligner
 from manli.alignment import Alignment
-from manli.errors import InputError, ManliError
+from manli.errors import ConflictError, InputError, SolverError
 from manli.formats.records import Record
 from manli.formats.rows import RecordOrError, RowError, string_of
 
@@ -78,7 +78,7 @@ class Pairs:
         if isinstance(row, Record):
             try:
                 certainty = _certainty(self._aligner.align(row.source, row.target), row)
-            except ManliError:
+            except (InputError, SolverError, ConflictError):
                 self.skipped.add(number)
         self._certainties.append(certainty)
 

@@ -24,6 +24,7 @@ from manli.formats.writers import json_line, json_object
 from manli.limits import Limits
 from manli.server.editor.drafts import Draft
 
+_OWN_KEYS = ("number", "accepted", "editor")
 _MOST_DRAFTS = 100
 _MOST_HISTORY_CHARS = 500_000
 
@@ -163,7 +164,8 @@ class CorrectionsFile:
 
 
 def _entry(row: Any, file: InputFile) -> tuple[int, Entry]:
-    history, record = row["editor"], object_record(row, file)
+    history = row["editor"]
+    record = object_record({key: row[key] for key in row if key not in _OWN_KEYS}, file)
     drafts, current, step = tuple(history["drafts"]), history["current"], history["step"]
     if not all(type(n) is int and n >= 0 for n in (row["number"], current, step)):
         raise InputError("its number and step must be whole numbers")
