@@ -25,7 +25,8 @@ def photograph(url: str) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         shutil.copy("examples/pairs.tsv", folder)
-        command = [sys.executable, *"-m manli serve pairs.tsv -o corrected.jsonl --port 0".split()]
+        options = ["-o", "corrected.jsonl", "--port", "0"]
+        command = [sys.executable, "-m", "manli", "serve", "pairs.tsv", *options]
         with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as server:
             try:
                 urls = (re.search(r"listening on (\S+)", line) for line in server.stderr or ())

@@ -85,12 +85,13 @@ def test_a_constraint_that_the_user_breaks_forces_no_other_link(classic):
     assert not any((1, 4) in match.links for match in matches)
 
 
-def test_the_rest_is_solved_again(tab):
-    tab.open(3)
-    assert {(0, 0), (1, 1)} <= tab.links(by="model")
-    found = tab.step("sure", [4], [1], only=True)
-    assert {(3, 0), (4, 1)} <= found and not {(0, 0), (1, 1)} & found
-    assert tab.links(by="user") == {(4, 1)}
+def test_the_rest_is_solved_again(classic):
+    pair = classic.open_pair("Dogs chase dogs", "Dogs follow dogs")
+    first = solved_afresh(pair, Draft())
+    assert {(0, 0), (2, 2)} <= first.sure
+    for only in (False, True):
+        swapped = corrected(pair, first, Choice("sure", frozenset({0}), frozenset({2}), only))
+        assert swapped.sure - {(1, 1)} == {(0, 2), (2, 0)} and swapped.chosen == {(0, 2)}
 
 
 def test_undo_and_redo_outlast_the_server(jobs, files):

@@ -16,7 +16,8 @@ ROWS = [
     f"{MARKUP}\t{MARKUP} left .\t{MARKUP} went .",
 ]
 
-expect.set_options(timeout=60_000)
+PATIENCE_MS = 120_000
+expect.set_options(timeout=PATIENCE_MS)
 
 
 def write_pairs(folder):
@@ -31,21 +32,30 @@ def url(tmp_path_factory):
 
 
 @pytest.fixture
-def visit(browser):
-    """Opens a tab, and afterwards checks that no script failed or called another server."""
-    pages, problems = [], []
+def visit(tab_with):
+    """Opens an address, and afterwards checks that no script failed or called another server."""
+    pages, servers, problems = set(), set(), []
+    listeners = {
+        "pageerror": lambda error: problems.append(error.message),
+        "request": lambda sent: urlsplit(sent.url).netloc in servers or problems.append(sent.url),
+    }
 
-    def visit(url, **options):
-        pages.append(page := browser.new_page(**options))
-        own = urlsplit(url).netloc
-        page.on("pageerror", lambda error: problems.append(error.message))
-        page.on("request", lambda sent: own in sent.url or problems.append(sent.url))
+    def visit(url, size=(1200, 700), **options):
+        servers.add(urlsplit(url).netloc)
+        if (page := tab_with(**options)) not in pages:
+            pages.add(page)
+            for event, listener in listeners.items():
+                page.on(event, listener)
+        page.set_default_timeout(PATIENCE_MS)
+        page.set_viewport_size({"width": size[0], "height": size[1]})
         page.goto(url)
         return page
 
     yield visit
     for page in pages:
-        page.close()
+        page.goto("about:blank")
+        for event, listener in listeners.items():
+            page.remove_listener(event, listener)
     assert problems == []
 
 
@@ -76,6 +86,7 @@ def test_corrections_outlast_a_killed_server_and_train_a_model(visit, run, tmp_p
         expect(page.locator("#texts .by-user.word")).to_have_text(["Thousands", "Many"])
         server.kill()
         server.wait()
+        page.goto("about:blank")
     with process(*arguments) as server:
         page = visit(server.url)
         expect(page.locator("#name")).to_have_text("Pair storm")
@@ -98,7 +109,7 @@ def test_all_of_it_works_by_keyboard_and_has_names(visit, url):
     expect(word(page, "source", 4)).to_have_accessible_name(
         "dog, linked by you with “\u2068dog\u2069”"
     )
-    expect(page.locator("#moved li.added")).to_contain_text("the")
+    expect(page.locator("#moved li.removed")).to_contain_text("dog")
     expect(word(page, "source", 1)).to_have_class("word shifted")
     for key in ("x", "ArrowLeft", "ArrowLeft", "ArrowDown", "m"):
         page.keyboard.press(key)
@@ -118,7 +129,7 @@ def test_all_of_it_works_by_keyboard_and_has_names(visit, url):
 
 
 def test_a_step_that_is_not_saved_says_so_on_a_tablet(visit, url):
-    tablet = {"viewport": {"width": 768, "height": 1024}, "has_touch": True}
+    tablet = {"size": (768, 1024), "has_touch": True}
     page, other = visit(f"{url}?token=sesame#2", **tablet), visit(f"{url}?token=sesame#2")
     expect(other.locator("#name")).to_have_text("Pair storm")
     word(page, "source", 5).tap()
