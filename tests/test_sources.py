@@ -103,6 +103,14 @@ def test_a_copied_sentence_means_what_its_like_says_in_that_place():
     assert conflict.premise.text == "60 km/h"
 
 
+def test_a_copied_sentence_must_be_the_one_that_was_asked_for():
+    premise = "# Cars\n\nThe toll is 4 euros a day.\n\n# Vans\n\nThe toll is 9 euros a day."
+    question = "What do vans pay?"
+    assert shown(premise, "The toll is 9 euros a day.", question)[0].verdict == "entailment"
+    (conflict,) = shown(premise, "The toll is 4 euros a day.", question)[0].conflicts
+    assert conflict.premise.text == "9 euros"
+
+
 def test_a_short_answer_is_judged_with_its_question(checker):
     premise, question = "The pool is heated. The sauna is shut.", "Is the {} open?"
     assert checker.check(premise, "No.", question.format("sauna")).verdict == "entailment"

@@ -8,10 +8,9 @@ from manli.checking.retrieval import Retrieved, retrieve
 from manli.checking.source import Source
 from manli.checking.statements import Statement
 from manli.checking.terms import WORD, stems
+from manli.checking.twins import twin_after, twin_asked_for
 from manli.checking.wording import written_out
 from manli.english.grammar import PERSONAL
-
-_TWIN_SHARE = 0.7
 
 
 @dataclass(frozen=True)
@@ -56,21 +55,23 @@ def query_of(
         claim = f"{assertion.lead_in} {own}".lstrip()
     leans = previous is not None and assertion.needs_previous and not assertion.lead_in
     anchor = previous.retrieved.matching[:1] if previous and leans else []
-    for number in () if assertion.is_short_answer or among is not None else source.copies(own):
-        is_in_place = not anchor or 0 < number - anchor[0] <= 2
-        if is_in_place and _has_same_lead_in(assertion, source[number]):
-            return Query(
-                assertion,
-                claim,
-                claim.rfind(own),
-                Retrieved([number], [number]),
-                own,
-                is_quoted=True,
-            )
-    retrieved = retrieve(source, claim, question=question, among=among)
-    twin = _twin_in_context(source, retrieved, anchor[0]) if anchor else None
+    copies = [] if assertion.is_short_answer or among is not None else source.copies(own)
+    copies = [k for k in copies if not anchor or 0 < k - anchor[0] <= 2]
+    copies = [k for k in copies if _has_same_lead_in(assertion, source[k])][:1]
+    retrieved = (
+        Retrieved(copies, copies)
+        if copies
+        else retrieve(source, claim, question=question, among=among)
+    )
+    twin = None
+    if anchor:
+        twin = twin_after(source, retrieved.matching[0], anchor[0])
+    elif question and not assertion.is_short_answer and among is None:
+        twin = twin_asked_for(source, retrieved.matching[0], claim, question)
     if twin is not None:
         retrieved = Retrieved(sorted({*anchor, twin}), [twin])
+    elif copies:
+        return Query(assertion, claim, claim.rfind(own), retrieved, own, is_quoted=True)
     includes_previous = bool(
         previous
         and leans
@@ -105,22 +106,8 @@ def _has_same_lead_in(assertion: Assertion, statement: Statement) -> bool:
     )
 
 
-def _twin_in_context(source: Source, retrieved: Retrieved, anchor: int) -> int | None:
-    """A sentence that leans on the one before it means what its like says at that place.
-
-    A source may say "She worked at ..." or "Do not take more than ..." twice, of different things.
-    """
-    best, following = retrieved.matching[0], anchor + 1
-    if following >= len(source.stems) or anchor <= best <= anchor + 2 and best != following:
-        return None
-    mine, theirs = source.stems[best], source.stems[following]
-    shared = sum(a == b for a, b in zip(mine, theirs, strict=False))
-    is_twin = mine != theirs and shared >= _TWIN_SHARE * max(len(mine), len(theirs))
-    return following if is_twin and not source[best].is_field else None
-
-
 def _has_strayed(claim: str, retrieved: Retrieved, anchor: list[int]) -> bool:
     """Whether it opens with a pronoun, and matches a place away from the claim before it."""
     opens_with_pronoun = not PERSONAL.isdisjoint(WORD.findall(claim.lower())[:4])
     is_close = bool(anchor) and 0 <= retrieved.matching[0] - anchor[0] <= 1
-    return opens_with_pronoun and not is_close and bool(stems(claim))
+    return opens_with_pronoun and not is_close
