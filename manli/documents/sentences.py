@@ -31,6 +31,7 @@ _SPACED_QUOTE = re.compile(r""" (?:"|'')\s+\Z""")
 _WORD_BEFORE = re.compile(r"(?:[^\W_]|[.'’](?=\w))*\Z")
 _WORD_AFTER = re.compile(r"[\"'“‘`(\[*_]{0,4}(\w{0,30})(.?)")
 _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]|[^\W\d]")
+_BEFORE_UNIT = re.compile(r"(?:\d ?|/)[a-z]\Z")
 _CUTS = [re.compile(cut) for cut in (r"[.!?;]\s|\n", r"[,:]\s", r"\s")]
 # A name or an example always follows these.
 _TITLES = word_set(
@@ -171,7 +172,9 @@ def _ends_sentence(text: str, stop: re.Match[str]) -> bool:
     word = before.lower()
     if word in _TITLES or (word in _BEFORE_NUMBERS and after[:1].isdigit()):
         return False
-    if word in _ABBREVIATIONS or _INITIALS.fullmatch(word):
+    # The letter of "5 g" or "km/h" is a unit, and no initial.
+    is_unit = before.islower() and _BEFORE_UNIT.search(text[max(stop.start() - 4, 0) : stop.start()])
+    if word in _ABBREVIATIONS or (_INITIALS.fullmatch(word) and not is_unit):
         return (after in _OPENERS and next_mark != ".") or bool(_MARKER.match(text, stop.end()))
     if after[:1].isdigit() and word.isdigit() and len(word) < 4:
         # "3. 5 million" is a decimal that a tokeniser has pulled apart.

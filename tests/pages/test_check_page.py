@@ -272,10 +272,14 @@ def hostile(word):
 OWN_ELEMENTS = elements(page_of(plans(), SUMMARY) + hostile("plain"))
 
 
-@settings(deadline=None)
 @given(ANY_TEXT)
 def test_no_text_changes_the_structure(text):
-    # Line breaks and bullets may make paragraphs and lists, but only of the page's own elements.
+    line = f"x{''.join(text.splitlines())}x"
+    assert elements(hostile(line).encode().decode()) == elements(hostile("plain"))
+
+
+@given(ANY_TEXT)
+def test_line_breaks_and_bullets_make_only_the_pages_own_elements(text):
     found = elements(hostile(text).encode().decode())
     assert {tag for tag, _ in found} <= {tag for tag, _ in OWN_ELEMENTS} | {"pre"}
     assert {n for _, names in found for n in names} <= {
