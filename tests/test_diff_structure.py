@@ -179,6 +179,12 @@ def test_a_reference_follows_a_caption(diff):
     assert fates(diff(old, new))[-2:] == [RENUMBERED, ("changed", "reference")]
 
 
+def test_a_name_with_a_number_is_a_caption_in_prose_and_a_value_in_a_cell(diff):
+    assert fates(diff("Step 1: Mix it.", "Step 1: Wash up.\n\nStep 2: Mix it."))[-1] == RENUMBERED
+    old, new = (table("Drug,Class", f"Codeine,Schedule {k}") for k in (2, 3))
+    assert fates(diff(old, new))[-1][0] == "changed"
+
+
 def test_an_amount_at_the_start_of_a_line_is_no_clause_number(diff):
     frame = "The number of guests:\n\n{}. That is the limit."
     assert diff(frame.format(12), frame.format(40), "text").counts()["changed"] == 1

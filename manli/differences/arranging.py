@@ -127,12 +127,13 @@ def _with_homes(passage: Passage, steps: list[Step]) -> Iterator[tuple[Step, Sen
 def _with_wholes_joined(placed: list[_Placed], old: Version, new: Version) -> Iterator[Block]:
     """A row whose cells all fared alike is one block, and so is a clause that came or went."""
     sizes: Counter[Hashable] = Counter()
-    for sentence in (*old.sentences, *new.sentences):
+    sentences = old.sentences if old is new else [*old.sentences, *new.sentences]
+    for sentence in sentences:
         if sentence.cells:
             sizes[sentence.cells[-2]] += 1
     alone = Counter(c for each in placed if not (each.old and each.new) for c in _clauses(each))
     if alone:
-        for sentence in (*old.sentences, *new.sentences):
+        for sentence in sentences:
             sizes.update(sentence.clause.chain() if sentence.clause else ())
 
     def whole(each: _Placed) -> Hashable:

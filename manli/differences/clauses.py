@@ -9,7 +9,8 @@ from manli.documents.tree import Leaf, Node
 _LABEL = re.compile(r"\s*(?:(?P<word>[^\W\d]{3,}|§)\s*(?=\(?\w))?(?P<number>.*)", re.DOTALL)
 _PART = re.compile(r"\d+|[^\W\d_]+")
 _CAPTION = re.compile(
-    r"(?P<word>(?i:table|figure|fig\.|annex|appendix|exhibit|schedule|listing))\s"
+    r"(?P<word>(?i:table|figure|fig\.|annex|appendix|exhibit|schedule|listing"
+    r"|section|clause|article|chapter|step|rule))\s"
     r"(?P<number>\d{1,3}(?:\.\d{1,3})*|[A-Z]|[IVX]{2,5})(?=[.:](?:\s|\Z)|\s[-–—]\s|\s*\Z)"
 )
 _ROMAN = re.compile("[ivxl]+|[IVXL]+")
@@ -66,7 +67,7 @@ def clauses_of(document: Document) -> list[Clause | None]:
         if _has_number(node) and _counts(node, numbers):
             clause = items[node] = _clause(leaf, clause)
             running = clause if _is_main_item(leaf) else running
-        elif node.kind != "code" and (caption := _CAPTION.match(document.prose, *leaf.span)):
+        elif _may_be_caption(leaf) and (caption := _CAPTION.match(document.prose, *leaf.span)):
             clause = Clause(leaf, "", caption["word"].lower(), parts_of(caption["number"]), None)
         if node.kind == "heading":
             sections.append((node.level, clause))
@@ -89,6 +90,11 @@ def _before_a_next_number(document: Document) -> list[bool]:
 def _is_main_item(leaf: Leaf) -> bool:
     is_numbered = leaf.node.kind == "item" and leaf.node.label[:1].isdigit()
     return is_numbered and not any(parent.kind in ("item", "cell") for parent in leaf.parents)
+
+
+def _may_be_caption(leaf: Leaf) -> bool:
+    """In a cell, "Schedule B" is a value."""
+    return leaf.node.kind in ("paragraph", "heading") and not leaf.within("cell")
 
 
 def _has_number(node: Node) -> bool:

@@ -157,10 +157,10 @@ def test_the_next_change_is_the_next_from_what_is_in_view(show):
 
 
 def handbook(fee, first=""):
-    filler = "\n\n".join(f"Rule {k} is as it always was, and will be." for k in range(20))
+    filler = "\n\n".join(f"Note {k} is as it always was, and will be." for k in range(20))
     rows = "\n".join(f"| spare part {k} | {k} | {fee if k == 30 else ''} |" for k in range(60))
     return (
-        f"# Handbook\n\n## Rules\n\n{filler}\n\n## Fees\n\n{filler.replace('Rule', 'Fee')}\n\n"
+        f"# Handbook\n\n## Rules\n\n{filler}\n\n## Fees\n\n{filler.replace('Note', 'Fee')}\n\n"
         f"| Part | Day | Week |\n|-|-|-|\n{rows}\n\n{first}1. Pay.\n1. Leave.\n   - by the door\n"
     )
 
