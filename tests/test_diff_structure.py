@@ -180,7 +180,9 @@ def test_a_reference_follows_a_caption(diff):
 
 
 def test_a_name_with_a_number_is_a_caption_in_prose_and_a_value_in_a_cell(diff):
-    assert fates(diff("Step 1: Mix it.", "Step 1: Wash up.\n\nStep 2: Mix it."))[-1] == RENUMBERED
+    step = "Step {}: Mix the flour with the butter and a pinch of salt."
+    result = diff(step.format(1), "Step 1: Wash your hands well.\n\n" + step.format(2))
+    assert fates(result) == [("added",), RENUMBERED]
     old, new = (table("Drug,Class", f"Codeine,Schedule {k}") for k in (2, 3))
     assert fates(diff(old, new))[-1][0] == "changed"
 

@@ -121,11 +121,17 @@ class References:
             likely = (shared, not is_heading) if is_local else (is_whole, is_heading, shared)
             return is_named(clause), *likely, -abs(clause.leaf.span[0] - at)
 
-        fitting = (
-            clause
-            for clause in clauses[max(middle - _NEAREST, 0) : middle + _NEAREST]
-            if is_named(clause) or not (own_series or re.match(_OWN_SERIES, clause.word))
-        )
+        def fits(clause: Clause) -> bool:
+            if is_named(clause):
+                return True
+            if own_series or re.match(_OWN_SERIES, clause.word):
+                return False
+            # A spare "part 2", or "item 2" of an order, is not the second of some list.
+            if reference.word in ("part", "chapter"):
+                return clause.leaf.node.kind == "heading"
+            return not (sentence.cells and reference.word in ("item", "point"))
+
+        fitting = filter(fits, clauses[max(middle - _NEAREST, 0) : middle + _NEAREST])
         return max(fitting, key=rank, default=None)
 
     def _right_number(self, reference: _Reference, clause: Clause) -> tuple[str, ...] | None:
