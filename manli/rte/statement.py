@@ -60,7 +60,7 @@ class Statement:
             and any(map(str.isalnum, form))
         ]
         self.figures = self._figures()
-        self.numerals = {k for span in self.figures for k in range(*span) if k in self.content}
+        self.numerals = {k for span in self.figures for k in self._numerals(*span)}
         self.names = {
             k
             for k in self.content
@@ -86,15 +86,20 @@ class Statement:
         return not all(token == token.lower() for token in self.text.tokens)
 
     def _figures(self) -> dict[Span, Fact]:
-        """Numbers and dates by their tokens, without a "one" that counts nothing."""
+        """Numbers and dates by their tokens, but not "Monday", or a "one" that counts nothing."""
         starts, ends = ([offset[k] for offset in self.text.offsets] for k in (0, 1))
         found = {}
         for fact in read_facts(self.text.string):
             start, end = bisect_right(ends, fact.chars[0]), bisect_left(starts, fact.chars[1])
             counts = not fact.vague or "nummod" in self.text.relations[start:end]
-            if start < end and fact.kind != "literal" and counts:
+            if fact.kind != "literal" and counts and self._numerals(start, end):
                 found[start, end] = fact
         return found
+
+    def _numerals(self, start: int, end: int) -> list[int]:
+        """To the columns, a figure's month is a name and its unit a noun."""
+        forms = enumerate(self.forms[start:end], start)
+        return [k for k, form in forms if form[:1].isdigit() or number_value(form) is not None]
 
     def is_title(self, token: int) -> bool:
         return self.forms[token] in TITLES
