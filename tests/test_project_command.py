@@ -120,6 +120,7 @@ def test_an_empty_translation_keeps_its_place(project):
 @pytest.mark.parametrize(
     ("given", "written"),
     [
+        ({"spans": [[0.0, "7", "PER"]]}, {"spans": [[14, 21, "PER"]]}),
         ({"label": [[0, 7, "PER"], [24, 30, "DATE"]]}, {"label": [[14, 21, "PER"]]}),
         (
             {"entities": [[0, 7, "PER"], [4, 7, "SURNAME"], [16, 20, "LOC"]], "label": "travel"},
@@ -211,6 +212,12 @@ def test_entities_go_to_another_doc_past_white_space(classic, nlp, doc, as_doc):
     assert not as_doc or not target.ents
 
 
+def test_tags_count_the_white_space_tokens_of_both_docs(classic, nlp, doc):
+    tags = [f"{token.ent_iob_}-{token.ent_type_}".rstrip("-") for token in doc]
+    found = classic.align(doc, nlp("Rome \n welcomed Ann  Lee")).project_tags(tags)
+    assert found.tags == ["B-LOC", "O", "O", "B-PER", "I-PER", "I-PER"]
+
+
 def test_a_sentence_of_a_doc_will_do(classic, nlp, doc):
     (found,) = project_docs([(doc[3:], nlp("Yes. Rome was reached.")[2:])], aligner=classic)
     assert described(found.doc.ents) == [("Rome", "LOC", "Q220")]
@@ -270,7 +277,7 @@ def test_labels_below_the_least_confidence_are_withheld_and_listed(project):
         ('[{"text": "a"}]', "a", "", "one JSON array"),
         (lines({"body": "a"}), "a", "", 'line 1: there is no "text"'),
         (lines({"text": "a", "spans": [[0, 2, "X"]]}), "a", "", "0:2 is empty or outside"),
-        (lines({"text": "a", "spans": [["0", 1, "X"]]}), "a", "", "in whole numbers"),
+        (lines({"text": "a", "spans": [[0.5, 1, "X"]]}), "a", "", "in whole numbers"),
         (
             lines({"text": "😀 Ann left", "spans": [{"start": 3, "end": 6, "text": "Ann"}]}),
             "Ann left",

@@ -3,7 +3,7 @@
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from copy import deepcopy
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from manli._util import arguments
@@ -58,8 +58,9 @@ def project_docs(
     pairs = arguments.iterable("pairs", pairs, "pairs such as [(source, target)]")
     least = arguments.number("min_confidence", min_confidence, 0, 1)
     chosen = arguments.instance("aligner", aligner or _default_aligner(), Aligner)
+    sentences = _pairs(pairs, needs_tags=chosen.model.is_english)
     return _docs(
-        project_pairs(_pairs(pairs), chosen, min_confidence=least, jobs=jobs, scheduler=scheduler)
+        project_pairs(sentences, chosen, min_confidence=least, jobs=jobs, scheduler=scheduler)
     )
 
 
@@ -70,7 +71,7 @@ def _default_aligner() -> "Aligner":
     return Aligner.load(DEFAULT_MODEL)
 
 
-def _pairs(pairs: Iterable[Any]) -> Iterator[tuple[Sentence, Sentence]]:
+def _pairs(pairs: Iterable[Any], needs_tags: bool) -> Iterator[tuple[Sentence, Sentence]]:
     for number, pair in enumerate(pairs):
         place = f"pair {number}"
         if not isinstance(pair, tuple | list) or len(pair) != 2:
@@ -78,8 +79,8 @@ def _pairs(pairs: Iterable[Any]) -> Iterator[tuple[Sentence, Sentence]]:
         source, target = pair
         if not foreign.is_doc(source):
             raise arguments.wrong_argument("the source", "a spaCy Doc or Span", source)
-        other = doc_sentence(target, place) if foreign.is_doc(target) else Sentence(target, place)
-        yield doc_sentence(source, place), other
+        read = partial(doc_sentence, place=place, needs_tags=needs_tags)
+        yield read(source), read(target) if foreign.is_doc(target) else Sentence(target, place)
 
 
 def _docs(rows: Generator[ProjectedOrError, None, None]) -> Generator[ProjectedDoc, None, None]:
@@ -90,7 +91,7 @@ def _docs(rows: Generator[ProjectedOrError, None, None]) -> Generator[ProjectedD
             yield ProjectedDoc(labelled_doc(row), row.placements)
 
 
-def doc_sentence(given: Any, place: str) -> Sentence:
+def doc_sentence(given: Any, place: str, *, needs_tags: bool = True) -> Sentence:
     doc = given.as_doc() if hasattr(given, "as_doc") else given
     layers = {_ENTITIES: doc.ents} | {_layer(key): group for key, group in doc.spans.items()}
     labels = tuple(
@@ -98,7 +99,7 @@ def doc_sentence(given: Any, place: str) -> Sentence:
         for layer, spans in layers.items()
         for span in spans
     )
-    return Sentence(foreign.from_doc(doc), place, labels, doc)
+    return Sentence(foreign.from_doc(doc, needs_tags=needs_tags), place, labels, doc)
 
 
 def labelled_doc(row: Projected) -> "Doc":

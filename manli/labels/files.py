@@ -21,7 +21,7 @@ from manli.labels.conll.writing import write_columns
 from manli.labels.json_lines.reading import read_entries
 from manli.labels.json_lines.writing import write_entries
 from manli.labels.sentences import PairOrError, ProjectedOrError, SentenceOrError
-from manli.labels.targets import JSON_LINES, read_targets, target_format
+from manli.labels.targets import is_json_lines, read_targets, target_format
 
 Writer = Callable[[Iterable[ProjectedOrError], TextIO], None]
 
@@ -67,10 +67,10 @@ class LabelFiles:
         if docs := self._open_doc_bin(self.labelled):
             return docs, doc_bin.write_doc_bin
         file = stack.enter_context(open_input(self.labelled, self.options))
-        if JSON_LINES.match(file.head):
-            return _File(file.name, "jsonl", read_entries(file, labelled=True)), write_entries
         if "".join(file.head[:200].split()).startswith(('[{"', '[["')):
             raise InputError(f"{file.name} is one JSON array; save it with an object on each line")
+        if is_json_lines(file):
+            return _File(file.name, "jsonl", read_entries(file, labelled=True)), write_entries
         layout = find_layout(file, self.token_column, self.tag_column)
         writer = partial(write_columns, layout=layout)
         return _File(file.name, "conll", read_tagged(file, layout)), writer

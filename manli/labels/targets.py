@@ -18,15 +18,19 @@ from manli.labels.conll.reading import read_tokens
 from manli.labels.json_lines.reading import read_entries
 from manli.labels.sentences import Sentence, SentenceOrError
 
-JSON_LINES = re.compile(r'\s*\{\s*["}]')
-COLUMN_SUFFIXES = (".conll", ".iob", ".iob2", ".bio", ".bilou", ".biluo", ".bioes")
+_JSON_OBJECT = re.compile(r'\s*\{\s*["}]')
+_COLUMN_SUFFIXES = (".conll", ".iob", ".iob2", ".bio", ".bilou", ".biluo", ".bioes")
 _CONLLU_COLUMNS = 10
 # A sentence in a script without spaces is a single cell too.
 _NO_TOKEN = re.compile(r"\w[。！？，]\w|\w{4}[。！？]$|[^\x00-\u0dff]{25}")
 
 
+def is_json_lines(file: InputFile) -> bool:
+    return file.suffix in (".jsonl", ".ndjson") or bool(_JSON_OBJECT.match(file.head))
+
+
 def target_format(file: InputFile) -> str:
-    if JSON_LINES.match(file.head):
+    if is_json_lines(file):
         return "jsonl"
     layout = find_layout(file)
     is_treebank = (layout.width, layout.separator, layout.tags) == (_CONLLU_COLUMNS, "\t", ())
@@ -40,7 +44,7 @@ def _has_columns(file: InputFile, layout: Layout) -> bool:
     fitting = [text for text in texts if len(cells_of(text)) == layout.width]
     if not texts or len(fitting) < 0.8 * len(texts):
         return False
-    if layout.tags or file.suffix in COLUMN_SUFFIXES:
+    if layout.tags or file.suffix in _COLUMN_SUFFIXES:
         return True
     has_blank_line = any(line.blank for line in file.sample())
     if layout.width == 1:

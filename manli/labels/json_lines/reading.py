@@ -1,5 +1,6 @@
 """Finding the text, the tokens and the lists of spans in each object."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ from manli.formats.rows import excerpt, filled, locate, row_error, string_of
 from manli.labels.sentences import Label, Sentence, SentenceOrError
 from manli.text import Tokens
 
-TEXT_KEYS = ("text", "sentence", "content", "data")
+_TEXT_KEYS = ("text", "sentence", "content", "data")
 _OFFSET_KEYS = (
     ("start_char", "end_char"), ("char_start", "char_end"), ("start_offset", "end_offset"),
     ("start", "end"), ("begin", "end"),
@@ -19,6 +20,7 @@ _OFFSET_KEYS = (
 WORDS_KEYS = ("text", "word")
 _LABEL_KEYS = ("label", "labels", "type", "tag", "entity", "entity_group")
 _ALWAYS_SPANS = ("spans", "entities", "ents")
+_WHOLE_NUMBER = re.compile(r"(-?[0-9]{1,15})(?:\.0)?")
 _NEVER_SPANS = ("tokens", "sents")
 
 
@@ -52,7 +54,7 @@ def _values(file: InputFile, line: Line) -> dict[str, Any]:
 
 
 def _sentence(values: dict[str, Any], place: str, labelled: bool) -> Sentence:
-    key = next((key for key in TEXT_KEYS if isinstance(values.get(key), str)), None)
+    key = next((key for key in _TEXT_KEYS if isinstance(values.get(key), str)), None)
     words = _words(values.get("tokens"), values[key] if key else "")
     text: str | Tokens
     if key is not None:
@@ -79,7 +81,7 @@ def _words(tokens: object, string: str) -> list[str] | None:
     words = []
     for token in tokens:
         if isinstance(token, dict):
-            chars = offsets_of(token)
+            chars = _offsets(token)
             token = token.get("text", chars and string[slice(*chars)])
         words.append(token)
     return words if all(isinstance(word, str) for word in words) else None
@@ -97,26 +99,30 @@ def _span_lists(
 
 
 def _holds_spans(key: str, items: list[Any]) -> bool:
-    return key in _ALWAYS_SPANS or (key not in _NEVER_SPANS and any(map(offsets_of, items)))
+    # Under other keys, a "start" of 2.0 is more likely a time.
+    has_offsets = any([*map(type, _bounds(item))] == [int, int] for item in items)
+    return key in _ALWAYS_SPANS or (key not in _NEVER_SPANS and has_offsets)
 
 
 def offset_keys(span: dict[str, Any]) -> tuple[str, str] | None:
     return next((keys for keys in _OFFSET_KEYS if all(key in span for key in keys)), None)
 
 
-def offsets_of(span: object) -> tuple[int, int] | None:
+def _bounds(span: object) -> list[Any]:
     """From ``{"start": 0, "end": 3}`` or ``[0, 3, "PER"]``."""
-    if isinstance(span, dict) and (keys := offset_keys(span)):
-        start, end = span[keys[0]], span[keys[1]]
-    elif isinstance(span, list) and len(span) >= 3 and isinstance(span[2], str):
-        start, end = span[:2]
-    else:
-        return None
-    return (start, end) if type(start) is int and type(end) is int else None
+    if isinstance(span, dict):
+        return [span[key] for key in offset_keys(span) or ()]
+    return span[:2] if isinstance(span, list) and len(span) > 2 and isinstance(span[2], str) else []
+
+
+def _offsets(span: object) -> tuple[int, int] | None:
+    """Data frames and spreadsheets write 3 as 3.0 or as "3"."""
+    found = [_WHOLE_NUMBER.fullmatch(str(bound)) for bound in _bounds(span)]
+    return (int(found[0][1]), int(found[1][1])) if found and found[0] and found[1] else None
 
 
 def _label(span: Any, layer: str, string: str) -> Label:
-    if (chars := offsets_of(span)) is None:
+    if (chars := _offsets(span)) is None:
         raise InputError(
             f'"{layer}" holds {excerpt(span)}; a span is [start, end, label], '
             'or has a "start" and an "end", in whole numbers'
