@@ -18,7 +18,7 @@ from manli.core.program import Program
 from manli.derived.ranges import Ranges
 from manli.text import Span
 
-_SHARPNESS = 4.0
+_SHARPNESS = 2.0
 """From scores to log-odds."""
 
 

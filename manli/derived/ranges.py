@@ -14,11 +14,9 @@ import numpy as np
 from manli.derived.minor_words import is_minor
 from manli.text import Span, Tokens
 
-_COVERED = 1.0
-_RIVAL = 1.0
-_TOKEN = 0.3
-_CAPITAL = 0.1
-_PLACED = 0.2
+_RIVAL_COST = 0.75
+_TOKEN_COST = 0.1
+_CAPITAL_IN_A_NAME = 0.1
 _WEAKEST_EDGE = 0.02
 _CLEAR_LEAD = 0.2
 _SHORT_WORD = 3
@@ -101,16 +99,16 @@ class RangeScorer:
         others = np.delete(self._strengths, slice(*span), axis=0)
         inside, outside = own.max(axis=0), others.max(axis=0, initial=0)
         is_name = bool(self._here.titled[span[0]])
-        values = inside - _RIVAL * outside * (1 - inside / 2) - _TOKEN
-        values += _CAPITAL * is_name * self._there.capital
+        values = inside - _RIVAL_COST * outside - _TOKEN_COST
+        values += _CAPITAL_IN_A_NAME * is_name * self._there.capital
         totals = np.concatenate([[0], values.cumsum()])
         edges = np.flatnonzero((inside >= _WEAKEST_EDGE) & ~self._hangers_on(span, is_name))
         found = [NO_RANGES]
         for k, start in enumerate(edges):
             lasts = edges[k:]
             covered = np.maximum.accumulate(own[:, start : lasts[-1] + 1], axis=1).sum(axis=0)
-            scores = totals[lasts + 1] - totals[start] + _COVERED * covered[lasts - start]
-            found.append(Ranges(np.full(len(lasts), start), lasts + 1, scores + _PLACED))
+            scores = totals[lasts + 1] - totals[start] + covered[lasts - start]
+            found.append(Ranges(np.full(len(lasts), start), lasts + 1, scores))
         return self._with_brackets_closed(Ranges.joined(found), edges)
 
     def _with_brackets_closed(self, ranges: Ranges, edges: np.ndarray) -> Ranges:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from manli.aligner import Aligner
 
 DEFAULT_MODEL = "multilingual"
-DOUBTFUL_BELOW = 0.7
+DOUBTFUL_BELOW = 0.8
 
 
 def project_pairs(
