@@ -91,7 +91,7 @@ class Text(Tokens):
     @property
     def is_parsed(self) -> bool:
         """Without a parse, each sentence hangs from its first token, by arcs that have no name."""
-        return all(self.relations)
+        return self.english or all(self.relations)
 
     @cached_property
     def children(self) -> tuple[tuple[int, ...], ...]:

@@ -7,14 +7,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from manli.neural.judge.weights import EPSILON
 from manli.training.scorer.layers import Dense, dropout
 
-LONGEST = 512
-"""Subwords that the network can read at once."""
-EPSILON = 1e-7
-
 _HEADS = 6
-_EXACT_DISTANCES = 128
 _SOURCES = {
     "attend": [f"attention.self.{name}_proj" for name in ("query", "key", "value")],
     "merge": ["attention.output.dense"],
@@ -85,15 +81,6 @@ def _by_position(by_distance: Tensor, length: int) -> Tensor:
     """Shift each row of (heads, pairs × subwords, distances) so that columns are subwords."""
     flat = by_distance.reshape(_HEADS, -1, length * (2 * length + 1))[:, :, length:]
     return flat.reshape(_HEADS, -1, length, 2 * length)[..., :length]
-
-
-def distance_rows() -> np.ndarray:
-    """The row of DeBERTa's table for a key from LONGEST before its query to LONGEST after it."""
-    distance = -np.arange(-LONGEST, LONGEST + 1)
-    size, exact = np.abs(distance), _EXACT_DISTANCES
-    far = np.ceil(np.log(np.maximum(size, 1) / exact) / np.log((LONGEST - 1) / exact) * (exact - 1))
-    buckets = np.where(size <= exact, distance, (far + exact) * np.sign(distance))
-    return (buckets + 2 * exact).clip(0, 4 * exact - 1).astype(np.int64)
 
 
 def pretrained_state(arrays: Mapping[str, np.ndarray], layers: int) -> dict[str, Tensor]:

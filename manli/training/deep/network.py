@@ -8,15 +8,10 @@ from torch.nn import functional
 
 from manli.features.tables import LEXICAL_NAMES, TABLE_NAMES
 from manli.neural.encoder import Encoder
+from manli.neural.judge.weights import EPSILON, LONGEST, distance_rows
 from manli.neural.relations import RELATIONS
 from manli.neural.scorer.window_arrays import TRAITS
-from manli.training.deep.deberta import (
-    EPSILON,
-    LONGEST,
-    DisentangledLayer,
-    distance_rows,
-    pretrained_state,
-)
+from manli.training.deep.deberta import DisentangledLayer, pretrained_state
 from manli.training.scorer.grid import CHANNELS, Grid
 from manli.training.scorer.layers import Dense, dropout
 from manli.training.scorer.network import STEERING_KINDS, steering_relations
