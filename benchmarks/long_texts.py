@@ -25,7 +25,7 @@ from common import (
 from manli import Aligner, Alignment
 from manli.core.candidates import Candidates, Pair
 from manli.formats import Record, read_records
-from manli.model import SHIPPED
+from manli.model import ENGLISH
 from manli.pipeline import stages
 from manli.text import Tokens
 
@@ -116,7 +116,7 @@ def main() -> None:
     if "limits" in args.parts:
         longest = [cut(joined(edinburgh), *sizes) for sizes in ((1000, 1000), (5000, 200))]
         with get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-            runs = [(model, record) for model in SHIPPED for record in longest]
+            runs = [(model, record) for model in ENGLISH for record in longest]
             results["limits"] = pool.starmap(at_the_limit, runs, chunksize=1)
     if "growth" in args.parts:
         results["growth"] = growth(msr, args.repeats)

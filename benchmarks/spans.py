@@ -27,10 +27,10 @@ from manli.alignment import Edit, Link
 from manli.core.pair import Pair
 from manli.core.resources import Resources
 from manli.formats import Record, read_records
-from manli.model import SHIPPED
+from manli.model import ENGLISH
 from manli.neural.pointer.inference import Pointer
-from manli.neural.sentences import SentenceEncoder
 from manli.neural.pointer.voting import link_groups
+from manli.neural.sentences import SentenceEncoder
 from manli.text import tokens_in
 from manli.training.examples import gold_table
 
@@ -185,7 +185,7 @@ def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--corpora", nargs="+", choices=("spark", "msr"), default=("spark", "msr"))
     parser.add_argument("--spans", default="spans", metavar="MODEL", help="the model for spark")
-    word_models = [name for name in SHIPPED if name != "spans"]
+    word_models = [name for name in ENGLISH if name != "spans"]
     parser.add_argument("--models", nargs="+", default=word_models, help="the models for MSR")
     parser.add_argument("--pairs", type=int, help="use an even sample of each corpus")
     args, results = parser.parse_args(), {}

@@ -16,7 +16,7 @@ from common import MSR_DEV, MSR_TEST, accuracy, argument_parser, report, seconds
 from manli import Aligner
 from manli.alignment import Link
 from manli.formats import read_records
-from manli.model import SHIPPED
+from manli.model import ENGLISH
 from manli.parallel.cores import cores
 from manli.parallel.stream import ITEMS_PER_WORKER
 
@@ -71,7 +71,7 @@ def in_new_process(function: Callable[..., Any], *arguments: object) -> Any:
 
 def main() -> None:
     parser = argument_parser(__doc__)
-    parser.add_argument("--models", nargs="+", default=SHIPPED)
+    parser.add_argument("--models", nargs="+", default=ENGLISH)
     parser.add_argument("--pairs", type=int, help="an even sample in place of all 800")
     parser.add_argument("--baseline-pairs", type=int, help="a sample of those for SimAlign")
     parser.add_argument("--repeats", type=int, default=3)

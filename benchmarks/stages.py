@@ -25,7 +25,7 @@ from common import (
 from manli import Aligner
 from manli.core.candidates import Pair
 from manli.formats import read_records
-from manli.model import SHIPPED
+from manli.model import ENGLISH
 from manli.parsing.loading import load_pipeline
 from manli.parsing.provision import fetch_parser
 from manli.pipeline.stages import score_links
@@ -63,7 +63,7 @@ def by_stage(aligner: Aligner, pairs: Sequence[tuple[str, str]]) -> dict[str, fl
 
 
 def stages(pairs: Sequence[tuple[str, str]], repeats: int) -> list[dict[str, object]]:
-    nlp, aligners = load_pipeline(None), {name: Aligner.load(name) for name in SHIPPED}
+    nlp, aligners = load_pipeline(None), {name: Aligner.load(name) for name in ENGLISH}
     texts = [side for pair in pairs for side in pair]
     sides = {name: partial(by_stage, aligner, pairs) for name, aligner in aligners.items()}
     for name, parse in (("text by text", partial(map, nlp)), ("in batches", nlp.pipe)):

@@ -15,11 +15,14 @@ _LEVELS = (0.5, 0.2)
 def linked_groups(probabilities: np.ndarray) -> Iterator[PhrasePair]:
     """Each token with all its likely partners, and with all that those are linked to in turn."""
     for level in _LEVELS:
-        likely = probabilities > level
-        for side, table in enumerate((likely, likely.T)):
-            for token in np.flatnonzero(table.sum(axis=1) > 1).tolist():
-                partners = np.flatnonzero(table[token]).tolist()
-                peers = np.flatnonzero(table[:, partners].any(axis=1)).tolist()
+        linked: tuple[dict[int, list[int]], ...] = {}, {}
+        for i, j in np.argwhere(probabilities > level).tolist():
+            linked[0].setdefault(i, []).append(j)
+            linked[1].setdefault(j, []).append(i)
+        for side, table in enumerate(linked):
+            for token in sorted(token for token, partners in table.items() if partners[1:]):
+                partners = table[token]
+                peers = sorted({peer for partner in partners for peer in linked[1 - side][partner]})
                 for own in ([token], peers):
                     parts = parts_of(own), parts_of(partners)
                     is_small = max(len(own), len(partners)) <= _MOST_LINKED

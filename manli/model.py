@@ -17,7 +17,8 @@ from manli.errors import ModelError, UsageError
 
 FORMAT_VERSION = 1
 MANIFEST = "model.json"
-SHIPPED = ("classic", "precise", "broad", "spans", "deep", "deep-broad")
+ENGLISH = ("classic", "precise", "broad", "spans", "deep", "deep-broad")
+SHIPPED = (*ENGLISH, "multilingual")
 GAPPED = "gapped:"
 """Starts the names of the features that only gapped phrases have."""
 SHIPPED_FOLDER = Path(__file__).parent / "models"

@@ -1,4 +1,4 @@
-"""Rebuild every shipped network and model from the corpora. It needs the train extra.
+"""Rebuild the English networks and models from the corpora. It needs the train extra.
 
 Each step leaves its result in the work folder, so a run that is stopped goes on where it was.
 After new networks, run fit_check.py too.
@@ -20,7 +20,7 @@ from weights_recipe import WeightsRecipe, with_gaps_on
 
 from manli._util.files import replace_file, replace_folder
 from manli.core.resources import Part
-from manli.model import SHIPPED, SHIPPED_FOLDER, Model
+from manli.model import ENGLISH, SHIPPED_FOLDER, Model
 from manli.neural.encoder import DEBERTA, load_encoder
 from manli.training.deep.network import DeepNetwork
 
@@ -128,7 +128,7 @@ def main() -> None:
     parser.add_argument("--wordnet", type=Path, required=True, help="WordNet 3.0's dict folder")
     parser.add_argument("--work", type=Path, default=Path("build/models"))
     parser.add_argument("--output", type=Path, default=SHIPPED_FOLDER)
-    parser.add_argument("--models", nargs="+", choices=SHIPPED, default=SHIPPED)
+    parser.add_argument("--models", nargs="+", choices=ENGLISH, default=ENGLISH)
     parser.add_argument("--pairs", type=int, help="a trial, on this many pairs of each corpus")
     args = parser.parse_args()
     if args.pairs and args.output == SHIPPED_FOLDER:

@@ -10,7 +10,7 @@ from samples import PAIRS, ROOT
 from small_problems import assert_whole
 
 from manli import Aligner
-from manli.model import SHIPPED, Model
+from manli.model import ENGLISH, Model
 
 pytestmark = pytest.mark.torch
 WORDNET = Path(os.environ.get("MANLI_WORDNET", "/usr/share/wordnet"))
@@ -34,7 +34,7 @@ def test_a_trial_builds_models_like_the_shipped_ones(corpora, classic, tmp_path)
     subprocess.run(
         [*command, *(f"--{k}={v}" for k, v in options.items())], cwd=tmp_path, check=True
     )
-    for name in SHIPPED:
+    for name in ENGLISH:
         built = Model.load(tmp_path / "out" / name)
         assert recipe_of(built) == recipe_of(Model.load(name))
         assert_whole(Aligner.load(built, pointer=True).align(*classic.parser.parse_many(PAIRS[0])))

@@ -10,10 +10,10 @@ from samples import PAIRS
 from small_problems import assert_whole, seeds
 
 from manli import Aligner
-from manli.model import SHIPPED
+from manli.model import ENGLISH
 from manli.neural.pointer.chunks import Chunks
-from manli.neural.sentences import SentenceEncoder
 from manli.neural.pointer.voting import chunk_weights, elected, link_groups, votes
+from manli.neural.sentences import SentenceEncoder
 
 EVERY_CHUNKING = 2.0
 WEDDING = ["I", "attended", "a wedding", "which", "offered", "no dinner", "at", "the reception"]
@@ -80,7 +80,7 @@ def test_the_sentence_encoder_gives_the_vectors_that_released_pointers_saw(class
     assert vectors[::2, :3] == pytest.approx(np.array(released), abs=2e-4)
 
 
-@pytest.mark.parametrize("model", [name for name in SHIPPED if name != "spans"])
+@pytest.mark.parametrize("model", [name for name in ENGLISH if name != "spans"])
 def test_every_word_model_takes_the_pointer_and_keeps_its_word_links(classic, model):
     aligner, names, found = Aligner.load(model, pointer=True), set(), []
     for pair in PAIRS:

@@ -3,7 +3,7 @@
 import html
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, groupby
 from pathlib import Path
@@ -20,6 +20,9 @@ MOST_SUBWORDS = 12
 _LONGEST_WORD = 100
 _ATTACHED = re.compile(r"[-.,;:!?%)\]、。，；：！？）」』،؛؟।]+|['’]\w{0,2}")
 _LETTER_BY_LETTER = 0.9
+_HAN_WORD = re.compile("[\u4e00-\u9fff]{2,}")
+_PARTICLE_SCORE = -8.6
+"""A log-probability that, among Han and kana, only the commonest function words reach."""
 _LEAD = "♣"
 """SentencePiece reads a space before every string. This mark takes it, and joins nothing."""
 
@@ -61,7 +64,28 @@ class Subwords:
 
     def lengths(self, run: str) -> list[int]:
         """The lengths of the subwords of a string without spaces. They add up to its length."""
-        return [length for _, length in self._pieces(run)]
+        return [length for _, length in self._words_in(run)]
+
+    def _words_in(self, run: str) -> Iterator[tuple[int, int]]:
+        """A piece may hold a word and its particle, as "在北京" does. A label needs them apart."""
+        start = 0
+        for number, length in self._pieces(run):
+            piece, start = run[start : start + length], start + length
+            if self._is_particle(piece[0]) and self._is_word(piece[1:]):
+                parts = piece[0], piece[1:]
+            elif self._is_particle(piece[-1]) and self._is_word(piece[:-1]):
+                parts = piece[:-1], piece[-1]
+            else:
+                yield number, length
+                continue
+            yield from ((_renumbered(self._model.piece_to_id(part)), len(part)) for part in parts)
+
+    def _is_particle(self, character: str) -> bool:
+        number = self._model.piece_to_id(character)
+        return number > 0 and self._model.get_score(number) > _PARTICLE_SCORE
+
+    def _is_word(self, string: str) -> bool:
+        return bool(_HAN_WORD.fullmatch(string)) and self._model.piece_to_id(string) > 0
 
     def _pieces(self, run: str) -> list[tuple[int, int]]:
         ids, lengths = self._after_lead(run), list(map(len, self._after_lead(run, str)))
@@ -81,7 +105,7 @@ class Subwords:
         return found + [(_UNKNOWN, len(run) - start)] * (start < len(run))
 
     def _add_characters(self, run: str, cut: Cut) -> None:
-        for number, length in self._pieces(run):
+        for number, length in self._words_in(run):
             cut.spans.extend([(len(cut.ids), len(cut.ids) + 1)] * length)
             cut.ids.append(number)
 

@@ -11,6 +11,8 @@ from manli.training.scorer.layers import Dense, dropout
 from manli.training.translation.grid import Grid
 
 _HEADS = 12
+_BARRED = -50.0
+"""Any lower, and a softmax gives subnormal numbers, which are slow."""
 
 
 class Layer(nn.Module):
@@ -50,7 +52,7 @@ class SubwordEncoder(nn.Module):
     def forward(self, embeddings: Tensor, places: Tensor) -> Tensor:
         """(pairs, DEPTHS, subwords, width). A place of 0 starts a passage, so padding has that."""
         passages = (places == 0).long().cumsum(1)
-        barred = (passages.unsqueeze(1) != passages.unsqueeze(2)).unsqueeze(1).float() * -1e4
+        barred = (passages.unsqueeze(1) != passages.unsqueeze(2)).unsqueeze(1).float() * _BARRED
         states = [self.norm(embeddings + functional.embedding(places, self.positions))]
         for layer in self.layers:
             states.append(layer(states[-1], barred))
