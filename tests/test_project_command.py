@@ -113,6 +113,11 @@ def test_tokenized_splits_at_spaces_only(project):
     assert "Lee. " in project(TAGGED, TARGET, "--tokenized").out
 
 
+def test_an_elided_article_is_cut_off_but_not_from_a_name(project):
+    out = project("D'Alema B-PER\nand O\nItalia B-LOC\n", "D'Alema and l’Italia").out
+    assert out == columns("D'Alema and l’ Italia", "B-PER O O B-LOC")
+
+
 def test_an_empty_translation_keeps_its_place(project):
     assert project(TAGGED * 3, f"\n{TARGET}\n\n").out == f"_ O\n\n{PROJECTED}_ O\n\n"
 

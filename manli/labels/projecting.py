@@ -1,5 +1,6 @@
 """Taking labelled sentences and their translations through an aligner, lazily and in order."""
 
+from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
@@ -9,6 +10,7 @@ from manli.alignment import Alignment
 from manli.derived.projection import Place, Projector
 from manli.errors import ManliError, ModelError, ResourceError, UsageError
 from manli.formats.rows import RowError, row_error, string_of
+from manli.labels.elisions import cut_elisions
 from manli.labels.sentences import (
     Label,
     PairOrError,
@@ -64,17 +66,35 @@ def project_pairs(
 def _projected(
     source: Sentence, target: Sentence, alignment: Alignment, min_confidence: float
 ) -> Projected:
+    string = string_of(source.text)
+    tokens: Tokens = alignment.target
+    origins = list(range(len(tokens)))
+    if isinstance(target.text, str):
+        tokens, origins = cut_elisions(tokens, string)
     places: dict[int, Place | None] = {}
     if source.labels:
-        projector = Projector.along(alignment)
+        projector = _projector(alignment, tokens, origins)
         for layer in {label.layer for label in source.labels}:
             spans = {k: each.chars for k, each in enumerate(source.labels) if each.layer == layer}
             places.update(zip(spans, projector.places([*spans.values()], chars=True), strict=True))
     placements = tuple(
-        _placement(label, places[k], string_of(source.text), alignment.target, min_confidence)
+        _placement(label, places[k], string, tokens, min_confidence)
         for k, label in enumerate(source.labels)
     )
-    return Projected(source, target, alignment.target, placements)
+    return Projected(source, target, tokens, placements)
+
+
+def _projector(alignment: Alignment, tokens: Tokens, origins: list[int]) -> Projector:
+    """To `tokens`, each of which has the links of the target's token that it comes from."""
+    links = [
+        (i, piece)
+        for i, j in alignment.links
+        for piece in range(bisect_left(origins, j), bisect_right(origins, j))
+    ]
+    scores = alignment.link_scores
+    return Projector(
+        alignment.source, tokens, links, None if scores is None else scores[:, origins]
+    )
 
 
 def _placement(
