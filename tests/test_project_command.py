@@ -69,7 +69,7 @@ def test_marks_of_documents_stay_and_word_classes_go(project):
 
 def test_comments_numbers_and_what_holds_for_a_whole_sentence(project):
     labelled = (
-        "# text = call Ann\n# intent = call\n# slots: 5:8:who\n"
+        "# text = call Ann\n# intent = call\n# slots: 5:8:contact\n"
         "1\tcall\tcall\tO\n2\tAnn\tcall\tB-who\n\n# the end\n"
     )
     assert project(labelled, "please call Ann!").out == (

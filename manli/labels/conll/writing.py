@@ -15,6 +15,7 @@ from manli.labels.conll.reading import Block, layer_of
 from manli.labels.sentences import Projected, ProjectedOrError
 
 _BLANK = "_"
+_LABELLED_RANGE = re.compile(r"\d[:,-]\d+[:,][^\W\d]")
 _BREAK = re.compile("[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 
 
@@ -99,22 +100,19 @@ def _heading(row: Projected, layout: Layout) -> Iterator[str]:
         if text.startswith(DOCUMENT_START):
             is_misfit = len(cells_of(text)) == source.layout.width != layout.width
             yield _line(_filler(layout, DOCUMENT_START), layout) if is_misfit else text
-        elif _key(text) in overruled or _gives_offsets(text, row):
+        elif _key(text) in overruled or _gives_offsets(text):
             continue
         elif (keyed := KEYED_COMMENT.match(text)) and keyed[1] == "text":
             yield keyed[0] + _BREAK.sub(" ", row.tokens.string).strip()
         else:
             yield text
-    yield from (text for text in own if not _gives_offsets(text, row))
+    yield from (text for text in own if not _gives_offsets(text))
 
 
 def _key(comment: str) -> str:
     return keyed[1] if (keyed := KEYED_COMMENT.match(comment)) else comment
 
 
-def _gives_offsets(comment: str, row: Projected) -> bool:
+def _gives_offsets(comment: str) -> bool:
     """Such as ``# slots: 15:19:datetime``, which the new tags would contradict."""
-    names = {re.escape(label.name) for label in row.source.labels if label.name}
-    return _key(comment) != "text" and any(
-        re.search(rf"\d[:,-]\d+\W{name}", comment) for name in names
-    )
+    return not _key(comment).startswith("text") and bool(_LABELLED_RANGE.search(comment))
