@@ -19,7 +19,6 @@ import numpy as np
 from claim_examples import LabelledText, indexed, marked
 from judge_examples import corpus_texts, is_held_out, planted_texts
 from scipy.optimize import minimize
-from scipy.special import expit
 
 from manli import Aligner
 from manli.accounting import account_for_revision
@@ -27,7 +26,7 @@ from manli.checking.aligning import aligned_claims
 from manli.checking.asking import shown_claim, shown_evidence
 from manli.checking.queries import queries_of
 from manli.checking.reply import read_reply
-from manli.checking.seams import seams_of
+from manli.checking.seams import seam_penalty
 from manli.judges import Standards, judge_for
 from manli.judges.calibration import DATA, Calibration, Scores, logit, sigmoid
 from manli.judges.choosing import NAMES
@@ -40,7 +39,7 @@ _CORPORA = {
     "bump": (50, 1), "factcg": (60, 1), "infotabs": (100, 1), "altered": (150, 1.5),
     "structured": (50, 0.5), "vitaminc": (50, 0.5),
 }  # fmt: skip
-_FAITHFUL_PASSED = 0.85
+_FAITHFUL_PASSED = 0.82
 """Of RAGTruth's responses, before edits are shown alone. It sets the share of wrong claims."""
 _WRONG_SHARES = np.arange(0.4, 0.04, -0.02)
 _MISS_COST = 3
@@ -52,7 +51,8 @@ class Sample(NamedTuple):
     text: int
     is_supported: bool
     has_finding: bool
-    seams: int
+    penalty: float
+    """For its seams."""
     pair: tuple[str, str]
 
 
@@ -80,7 +80,7 @@ def samples_of(texts: Sequence[LabelledText], aligner: Aligner) -> list[Sample]:
             is_own = item.unsupported is not None and not marked(excerpt, item.unsupported)
             is_supported = is_own and (is_supported or not query.includes_previous)
             if not query.is_quoted:
-                about = bool(claim.edits.findings), seams_of(excerpt.string, query.evidence)
+                about = bool(claim.edits.findings), seam_penalty(query)
                 pair = shown_evidence(claim), shown_claim(claim).string
                 found.append(Sample(item.corpus, number, is_supported, *about, pair))
     return found
@@ -118,7 +118,9 @@ def calibration_for(
     texts = [ks for ks in faithful.values() if all(samples[k].is_supported for k in ks)]
     for share in _WRONG_SHARES:
         vector = fitted(columns[is_judged], judged, share)
-        passes = is_judged & (expit(columns @ vector[:-1] + vector[-1]) >= 0.5)
+        passes = is_judged & (
+            columns @ vector[:-1] + vector[-1] >= [each.penalty for each in samples]
+        )
         if np.mean([passes[ks].all() for ks in texts]) >= _FAITHFUL_PASSED:
             break
     return vector, float(share)
@@ -165,11 +167,7 @@ def calibrate(judge: ShippedJudge, samples: Sequence[Sample], aligner: Aligner) 
         same = same_standard(judge, calibration, aligner)
         likely = sigmoid(logit(same) / 2)
         standards = Standards(likely=likely, follows=likely, same=same, word=0.4)
-    judged = [k for k, each in enumerate(samples) if not each.has_finding]
-    logits = [logit(calibration.judgement(scores[k]).entailment) for k in judged]
-    seams = [-np.log1p(samples[k].seams) for k in judged]
-    both = fitted(np.c_[logits, seams], [samples[k] for k in judged], wrong_share)
-    print(f"{judge.name}: {wrong_share:.0%} of claims taken to be wrong; seams weigh {both[1]:.2f}")
+    print(f"{judge.name}: {wrong_share:.0%} of claims are taken to be wrong")
     return {
         "weights": np.round(calibration.weights, 4).tolist(),
         "bias": round(calibration.bias, 4),

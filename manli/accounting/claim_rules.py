@@ -4,6 +4,7 @@ A claim may leave things out, and say less. Most of its edits are therefore left
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from manli.accounting.entries import Item
 from manli.accounting.pairing import Gap, Pairing
@@ -24,6 +25,7 @@ from manli.text import ROOT
 _LONGEST_SLOT = 3
 """Units that may stand in each other's place."""
 _LONGEST_FRAME = 6
+_DETAILS = ("ADJ", "ADV", "NOUN")
 _GOVERNED = ("ccomp", "xcomp", "pcomp")
 
 
@@ -52,19 +54,25 @@ def items_in_gap(pairing: Pairing, gap: Gap, is_pure_copy: bool) -> Iterator[Ite
                 blamed = [partners[unit] for unit in _governed(pairing, old)][:1]
             is_sure = is_pure_copy and not any(u.phrase and u not in partners for u in pairing.new)
             yield Item(old, blamed, "finding" if is_sure else "likely", reason)
-        elif is_slot and not has_old_words and any(_narrows(unit, old) for unit in new):
+        elif (
+            is_slot
+            and is_pure_copy
+            and not has_old_words
+            and any(_narrows(unit, old) for unit in new)
+        ):
             yield Item(old, new, "doubtful", gap=gap)
     elif is_slot and has_old_words:
         yield from _replaced(pairing, gap, old, new)
     elif not has_old_words and all(u not in partners for u in new if u.says_much):
-        yield Item(old, new, "doubtful", gap=gap if len(new) <= _LONGEST_SLOT and not old else None)
+        is_detail = not old and len(new) <= 2 and all(u.word_class in _DETAILS for u in new)
+        yield Item(old, new, "doubtful", gap=gap if is_detail else None)
 
 
 def _narrows(unit: Unit, old: list[Unit]) -> bool:
     """Such as an added "only", or another preposition."""
-    if not unit.phrase or unit.phrase.kind in ("conjunction", "hedge"):
-        return False
-    return unit.phrase.kind != "relation" or any(each.phrase for each in old)
+    kind = unit.phrase.kind if unit.phrase else None
+    is_swapped = kind in ("relation", "order", "exception") and any(each.phrase for each in old)
+    return is_swapped or kind == "quantifier"
 
 
 def _is_plain_copy(pairing: Pairing) -> bool:
@@ -76,12 +84,15 @@ def _is_plain_copy(pairing: Pairing) -> bool:
 
 
 def _replaced(pairing: Pairing, gap: Gap, old: list[Unit], new: list[Unit]) -> Iterator[Item]:
-    stated, claimed = ([u.fact for u in side if u.fact] for side in (old, new))
+    stated, claimed = ([unit for unit in side if unit.fact] for side in (old, new))
     words = content(old), content(new)
     if len(stated) == len(claimed) == 1 and not (words[0] or words[1]):
-        if comparable(stated[0], claimed[0]) and not digits_agree(stated[0], claimed[0]):
-            facts = ([u for u in side if u.fact] for side in (old, new))
-            yield Item(*facts, "finding", difference(stated[0], claimed[0]))  # type: ignore[call-arg,arg-type]
+        one, other = stated[0].fact, claimed[0].fact
+        assert one and other
+        # A range may take its other end from elsewhere.
+        is_end = not one.ends and any(digits_agree(replace(one, bound=""), e) for e in other.ends)
+        if comparable(one, other) and not (is_end or digits_agree(one, other)):
+            yield Item(stated, claimed, "finding", difference(one, other))
     elif _is_plain_copy(pairing) and (reason := opposition(*words)):
         yield Item(*words, "finding", reason)
     elif are_other_names(*words):
@@ -91,13 +102,27 @@ def _replaced(pairing: Pairing, gap: Gap, old: list[Unit], new: list[Unit]) -> I
         is_plain = not any(unit.is_name for unit in (*old, *new))
         forces = [closed_phrases([side[0].key, "to"]) for side in words]
         reason = "modal" if all(each[0].kind == "modal" for each in forces) else "content"
-        is_only_edit = not pairing.moved[1:] and all(
-            unit in pairing.partners or unit in new or unit.kind == "mark" for unit in pairing.new
-        )
-        if is_plain and is_only_edit and lacks_a_shared_sense(gap.old, gap.new):
+        if is_plain and _is_only_edit(pairing, gap) and lacks_a_shared_sense(gap.old, gap.new):
             yield Item(old, new, "finding", reason)
         elif not _comes_in_company(pairing, new):
-            yield Item(old, new, "doubtful", reason, gap if is_plain else None)
+            is_clean = is_plain and _is_clean_swap(pairing, old, new)
+            yield Item(old, new, "doubtful", reason, gap if is_clean else None)
+
+
+def _is_clean_swap(pairing: Pairing, old: list[Unit], new: list[Unit]) -> bool:
+    """Whether the sentence still reads well with only this edit made."""
+    has_moves = any(
+        pairing.new[j].says_much and pairing.new[j] not in new for _, j in pairing.moved
+    )
+    return not has_moves and max(len(old), len(new)) <= 2 and len(old) == len(new)
+
+
+def _is_only_edit(pairing: Pairing, gap: Gap) -> bool:
+    """Whether the rest of the claim is one unbroken stretch of the sentence."""
+    first, last = pairing.kept[0][0], pairing.kept[-1][0]
+    others = [each for each in pairing.gaps() if each.at[1] != gap.at[1]]
+    inner = [unit for each in others if first < each.at[0] <= last for unit in each.old]
+    return all(u.kind == "mark" for u in (*inner, *(u for each in others for u in each.new)))
 
 
 def _denies(unit: Unit) -> bool:

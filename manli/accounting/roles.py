@@ -47,14 +47,19 @@ def _exchanges(pairing: Pairing) -> Iterator[tuple[list[Unit], list[Unit], bool]
     for first, second in combinations(found, 2):
         old_between = pairing.old[first[-1][0] + 1 : second[0][0]]
         new_between = pairing.new[second[-1][1] + 1 : first[0][1]]
-        if new_between and _keys(old_between) == _keys(new_between):
+        before, now = _but_articles(old_between), _but_articles(new_between)
+        is_same = len(before) == len(now) and all(
+            one.key == other.key or one.lemma == other.lemma
+            for one, other in zip(before, now, strict=True)
+        )
+        if now and is_same:
             one, other = (_party(pairing, run) for run in (first, second))
             if one and other and _are_alike(one[-1], other[-1]):
                 yield one, other, _may_change_places(one[-1], other[-1], old_between)
 
 
-def _keys(units: list[Unit]) -> list[str]:
-    return [unit.lemma for unit in units if unit.key not in ARTICLES]
+def _but_articles(units: list[Unit]) -> list[Unit]:
+    return [unit for unit in units if unit.key not in ARTICLES]
 
 
 def _party(pairing: Pairing, run: _Run) -> list[Unit]:
@@ -66,12 +71,13 @@ def _party(pairing: Pairing, run: _Run) -> list[Unit]:
 def _are_alike(one: Unit, other: Unit) -> bool:
     if one.fact or other.fact:
         return bool(one.fact and other.fact and comparable(one.fact, other.fact))
-    return one.word_class == other.word_class or {one.word_class, other.word_class} <= _NOMINAL
+    classes = {"PROPN" if unit.is_name else unit.word_class for unit in (one, other)}
+    return len(classes) == 1 or classes <= _NOMINAL
 
 
 def _may_change_places(party: Unit, other: Unit, between: list[Unit]) -> bool:
     """The items of a list, and the sides of "is" or "meets"."""
-    words = [unit for unit in between if unit.key not in ARTICLES]
+    words = _but_articles(between)
     others = [unit for unit in words if unit.key not in _SEPARATORS]
     if len(others) < len(words) and all(_are_alike(party, unit) for unit in others):
         return True

@@ -13,15 +13,16 @@ from manli.checking.source import Source
 from manli.checking.terms import is_content, stems
 from manli.judges.protocol import Judge, Judgement, WordScore, judgements, standards_of
 
-_FOUND = 0.03
-"""The share of its support that a claim keeps if the rules have a finding in it."""
+_CHANGED_FACT, _OTHER_FINDING = 0.05, 0.35
+"""The share of its support that a claim keeps, if a copy has another fact or else any finding."""
 
 
 @dataclass
 class Answer:
     judged: float = 1.0
     """The support that the judge leaves it."""
-    has_finding: bool = False
+    kept: float = 1.0
+    """The share of that which the rules leave it."""
     denial: float = 0.0
     words: Sequence[WordScore] = ()
     """With ranges in the assertion's own words."""
@@ -30,7 +31,7 @@ class Answer:
 
     @property
     def support(self) -> float:
-        return self.judged * (_FOUND if self.has_finding else 1)
+        return self.judged * self.kept
 
 
 def answers_for(
@@ -81,7 +82,10 @@ def _answer(claim: AlignedClaim, judgement: Judgement, shown: Excerpt) -> Answer
         if end > 0 and start < size
     ]
     support = _lowered(judgement.entailment, math.exp(-seam_penalty(claim.query)))
-    return Answer(support, bool(claim.edits.findings), judgement.denial, words)
+    findings = claim.edits.findings
+    is_fact = claim.edits.home and any(item.old and item.new[0].fact for item in findings)
+    kept = _CHANGED_FACT if is_fact else _OTHER_FINDING if findings else 1.0
+    return Answer(support, kept, judgement.denial, words)
 
 
 def _weigh_edits(
@@ -98,20 +102,26 @@ def _weigh_edits(
     ]
     views = judgements(judge, [claim.edits.shown_alone(item) for claim, _, item in doubts])
     weighed = [
-        (answer, item, view.entailment, view.denial)
+        (answer, item, _lowered(view.entailment, factor if _is_swap(item) else 1), view.denial)
         for (_, answer, item), view in zip(doubts, views, strict=True)
     ]
     # What is left out cannot be shown alone. If a rule has a name for it, the whole must be surer.
     weighed += [
-        (answer, item, answer.judged, 0.0)
+        (answer, item, _lowered(answer.judged, factor), 0.0)
         for claim, answer in passing
         for item in claim.edits.items
         if item.standing == "likely" and item.reason != "content"
     ]
-    for answer, item, chance, denial in weighed:
-        answer.alone.append((item, left := _lowered(chance, factor)))
+    for answer, item, left, denial in weighed:
+        answer.alone.append((item, left))
         if left < min(threshold, answer.judged):
             answer.judged, answer.denial = left, denial
+
+
+def _is_swap(item: Item) -> bool:
+    """One common word for another, or one added to narrow the sense."""
+    is_single = len(item.new) == 1 and len(item.old) <= 1 and item.new[0].kind == "content"
+    return is_single and item.reason != "name"
 
 
 def _needs_showing(source: Source, item: Item) -> bool:

@@ -173,7 +173,9 @@ def _ends_sentence(text: str, stop: re.Match[str]) -> bool:
     if word in _TITLES or (word in _BEFORE_NUMBERS and after[:1].isdigit()):
         return False
     # The letter of "5 g" or "km/h" is a unit, and no initial.
-    is_unit = before.islower() and _BEFORE_UNIT.search(text[max(stop.start() - 4, 0) : stop.start()])
+    is_unit = before.islower() and _BEFORE_UNIT.search(
+        text[max(stop.start() - 4, 0) : stop.start()]
+    )
     if word in _ABBREVIATIONS or (_INITIALS.fullmatch(word) and not is_unit):
         return (after in _OPENERS and next_mark != ".") or bool(_MARKER.match(text, stop.end()))
     if after[:1].isdigit() and word.isdigit() and len(word) < 4:
