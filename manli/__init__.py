@@ -4,7 +4,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from manli.alignment import Alignment, Edit
-from manli.derived.methods import attach_methods
 from manli.errors import ManliError
 from manli.limits import Limits
 
@@ -48,4 +47,4 @@ def _notebook_html(alignment: Alignment) -> str:
 # A notebook asks the alignment itself, which knows nothing of the reports above it.
 Alignment._repr_html_ = _notebook_html  # type: ignore[attr-defined]
 # Nor does it import what is derived from it.
-attach_methods()
+import_module("manli.derived.methods").attach_methods()

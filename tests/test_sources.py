@@ -76,6 +76,37 @@ def test_a_claim_may_compare_two_cells(claim):
     assert shown(TABLE, claim)[0].verdict == "entailment"
 
 
+@pytest.mark.parametrize(
+    ("premise", "wrong", "right"),
+    [
+        (
+            [{"ship": "Petrel", "insured": True}, {"ship": "Tern", "insured": False}],
+            "Tern is insured.",
+            ["Petrel is insured.", "Tern is not insured."],
+        ),
+        (
+            "Ida: Shall we paint the hall blue?\nRui: No, I think it is too dark.",
+            "They will paint the hall blue.",
+            ["Ida suggested painting the hall blue.", "They will not paint the hall blue."],
+        ),
+        (
+            "The farm forecasts a harvest of 40 tonnes.",
+            "The harvest was 40 tonnes.",
+            ["A harvest of 40 tonnes is expected.", "The harvest may be 40 tonnes."],
+        ),
+    ],
+)
+def test_what_is_false_refused_or_only_expected_is_not_stated(premise, wrong, right):
+    assert shown(premise, wrong)[0].conflicts
+    assert [shown(premise, claim)[0].verdict for claim in right] == ["entailment"] * 2
+
+
+def test_an_item_from_another_place_is_shown_without_the_rest_of_its_list():
+    premise = "Cheap paints: chalk, ochre.\n\nCostly paints: cobalt, carmine."
+    pairs = shown(premise, "Cheap paints include chalk, ochre and cobalt.")[1]
+    assert "Cheap paints include cobalt." in [claim for _, claim in pairs]
+
+
 def test_a_promise_belongs_to_its_speaker():
     talk = "Ida: I will order the new tiles on Monday.\nRui: Good, and we must pay the plumber."
     assert shown(talk, "Ida will order the new tiles on Monday.")[0].verdict == "entailment"

@@ -18,7 +18,7 @@ from manli.accounting.words import (
     opposition,
 )
 from manli.english import DENIALS, closed_phrases
-from manli.english.grammar import IMPLIES, NEEDS_SAYING, OPPOSITES, REPORTING
+from manli.english.grammar import EXPECTING, IMPLIES, NEEDS_SAYING, OPPOSITES, REPORTING
 from manli.facts import comparable, difference, digits_agree
 from manli.text import ROOT
 
@@ -210,12 +210,18 @@ def _governed(pairing: Pairing, old: list[Unit]) -> Iterator[Unit]:
     dropped = {
         u.last for u in verbs if u.word_class in ("VERB", "ADJ") and u.lemma not in REPORTING
     }
+    is_future = any(u.lemma in EXPECTING or u.word_class == "AUX" and u.phrase for u in pairing.new)
     for unit in pairing.old:
         if unit.kind == "content" and (claimed := pairing.partners.get(unit)):
             relation = unit.parse.relations[unit.last]
             above = unit.parse.ancestors(unit.last)[: 1 + (relation == "pcomp")]
             is_stated = claimed.parse.heads[claimed.last] == ROOT
-            if relation in _GOVERNED and is_stated and not dropped.isdisjoint(above):
+            # "Accused of stealing" governs its verb, and "left before eating" does not.
+            if relation == "pcomp" and unit.parse.lemmas[above[0]] not in ("of", "with"):
+                continue
+            is_expected = relation == "dobj" and unit.parse.lemmas[above[0]] in EXPECTING
+            is_governed = relation in _GOVERNED and is_stated or is_expected and not is_future
+            if is_governed and not dropped.isdisjoint(above):
                 yield unit
 
 

@@ -103,7 +103,8 @@ def _weights(
     pairs |= {
         (i, j)
         for i, j in linked
-        if not (old[i].fact or new[j].fact) and is_respelt(old[i].letters, new[j].letters)
+        if not (old[i].fact or new[j].fact or (old[i].phrase and new[j].phrase))
+        and is_respelt(old[i].letters, new[j].letters)
     }
     return {
         (i, j): _WORTH[new[j].kind]

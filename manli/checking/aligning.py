@@ -8,6 +8,7 @@ from manli.accounting.claims import ClaimEdits, edits_of_claim
 from manli.aligner import Aligner
 from manli.alignment import Alignment
 from manli.checking.cells import misplaced_values
+from manli.checking.denials import denied_words, denying_statements
 from manli.checking.figures import Figures
 from manli.checking.queries import Query
 from manli.checking.reply import Excerpt
@@ -35,15 +36,16 @@ def aligned_claims(
     source: Source, queries: Sequence[Query], aligner: Aligner
 ) -> Iterator[AlignedClaim]:
     figures = [Figures(source, query) for query in queries]
+    denying = [denying_statements(source, query) for query in queries]
     chosen = [
-        sorted({*query.retrieved.matching[:_MOST_STATEMENTS], *each.holders})
-        for query, each in zip(queries, figures, strict=True)
+        sorted({*query.retrieved.matching[:_MOST_STATEMENTS], *each.holders, *denials})
+        for query, each, denials in zip(queries, figures, denying, strict=True)
     ]
     # Statement by statement and all at once, so that each is parsed only once.
     excerpts = [source[number].excerpt for numbers in chosen for number in numbers]
     strings = list({e.string: None for e in (*excerpts, *(q.assertion.excerpt for q in queries))})
     parses = dict(zip(strings, aligner.parser.parse_many(strings), strict=True))
-    for query, numbers, facts in zip(queries, chosen, figures, strict=True):
+    for query, numbers, facts, denials in zip(queries, chosen, figures, denying, strict=True):
         if not set(facts.holders) <= set(query.retrieved.evidence):
             evidence = sorted({*query.retrieved.evidence, *facts.holders})
             retrieved = query.retrieved._replace(evidence=evidence)
@@ -60,6 +62,7 @@ def aligned_claims(
         elif misplaced := [
             *misplaced_values(source, query, edits.pairing, homes),
             *misplaced_speakers(source, edits, homes),
+            *denied_words(source, denials, edits.pairing, homes),
         ]:
             blamed = {unit for item in misplaced for unit in item.new}
             others = [item for item in edits.items if blamed.isdisjoint(item.new)]

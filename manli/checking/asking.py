@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from manli.accounting.entries import Item
 from manli.accounting.roles import put_back
 from manli.checking.aligning import AlignedClaim
+from manli.checking.listing import strays
 from manli.checking.reply import Excerpt
 from manli.checking.seams import seam_penalty
 from manli.checking.source import Source
@@ -104,6 +105,12 @@ def _weigh_edits(
     weighed = [
         (answer, item, _lowered(view.entailment, factor if _is_swap(item) else 1), view.denial)
         for (_, answer, item), view in zip(doubts, views, strict=True)
+    ]
+    listed = [(answer, c, *each) for c, answer in passing for each in strays(source, c)]
+    views = judgements(judge, [(shown_evidence(claim), words) for _, claim, _, words in listed])
+    weighed += [
+        (answer, item, view.entailment, view.denial)
+        for (answer, _, item, _), view in zip(listed, views, strict=True)
     ]
     # What is left out cannot be shown alone. If a rule has a name for it, the whole must be surer.
     weighed += [

@@ -23,6 +23,13 @@ REPORTING = word_set(
     "say tell add report state announce confirm note explain show find know reveal write mention"
 )
 """Lemmas that pass on what follows them without putting it in doubt."""
+EXPECTING = word_set(
+    "expect anticipate forecast predict project target plan intend aim hope fear propose suggest "
+    "ask consider discuss seek want"
+)
+"""Lemmas that put their object in the future or in question."""
+LIMITING = word_set("only except but unlike unavailable whether if")
+"""A sentence with one of these may name a thing in order to leave it out."""
 DENYING_PREFIXES = ("non", "un", "in", "im", "il", "ir", "dis")
 # These two are keyed by the meanings of closed phrases.
 IMPLIES = {

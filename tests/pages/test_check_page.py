@@ -2,7 +2,7 @@ import io
 from types import SimpleNamespace
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 
 from manli.accounting.entries import Entry
 from manli.checking import Claim, Conflict, Evidence, Quote

@@ -17,8 +17,8 @@ from manli.neural.pointer.chunks import Chunks
 from manli.neural.pointer.embeddings import pooled
 from manli.neural.pointer.feeds import PointerInputs, sigmoid
 from manli.neural.pointer.network import PointerNetwork
-from manli.neural.sentences import SentenceEncoder
 from manli.neural.scorer import LinkScorer
+from manli.neural.sentences import SentenceEncoder
 
 PART = "pointer"
 WEIGHTS_FILE = "pointer.npz"

@@ -8,11 +8,11 @@ import numpy as np
 from manli.core.pair import Pair
 from manli.core.resources import Part, Resources
 from manli.features.words import pair_words
-from manli.neural.pointer.inference import PART
 from manli.neural.pointer.feeds import sigmoid
-from manli.neural.sentences import SentenceEncoder
+from manli.neural.pointer.inference import PART
 from manli.neural.scorer.network import NETWORK_FILE, PairNetwork
 from manli.neural.scorer.windows import WINDOW, Window
+from manli.neural.sentences import SentenceEncoder
 from manli.text import ROOT, Span, Text
 
 OUTPUTS = ("related", "source_marks", "target_marks")

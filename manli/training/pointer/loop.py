@@ -13,8 +13,8 @@ from torch.nn import functional
 from manli.alignment import Link
 from manli.core.pair import Pair
 from manli.neural.pointer.embeddings import Embedder, pooled
-from manli.neural.pointer.inference import PairReader
 from manli.neural.pointer.feeds import PointerInputs
+from manli.neural.pointer.inference import PairReader
 from manli.neural.pointer.network import HIDDEN, PointerNetwork
 from manli.training.examples import gold_table
 from manli.training.pointer.gold import GoldSpans
