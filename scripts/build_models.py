@@ -1,7 +1,7 @@
 """Rebuild the English networks and models from the corpora. It needs the train extra.
 
 Each step leaves its result in the work folder, so a run that is stopped goes on where it was.
-After new networks, run fit_check.py too.
+After new networks, run calibrate_judges.py too.
 """
 
 import argparse

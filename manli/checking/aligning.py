@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from manli.accounting.claims import ClaimEdits, edits_of_claim
 from manli.aligner import Aligner
@@ -15,7 +14,7 @@ from manli.checking.reply import Excerpt
 from manli.checking.source import Source
 from manli.checking.speakers import misplaced_speakers
 from manli.checking.wording import written_out
-from manli.text import ROOT, Text
+from manli.judges.parses import joined_text
 
 _MOST_STATEMENTS = 4
 
@@ -52,7 +51,7 @@ def aligned_claims(
             words = written_out([source[number] for number in evidence])
             query = replace(query, retrieved=retrieved, evidence=words)
         texts = [parses[source[number].excerpt.string] for number in numbers]
-        alignment = aligner.align(_joined(texts), parses[query.assertion.excerpt.string])
+        alignment = aligner.align(joined_text(texts), parses[query.assertion.excerpt.string])
         homes = tuple(k for k, text in zip(numbers, texts, strict=True) for _ in text.tokens)
         edits = edits_of_claim(alignment, homes, facts.is_stated)
         if query.is_quoted:
@@ -69,20 +68,3 @@ def aligned_claims(
             edits = replace(edits, items=[*misplaced, *others])
         premise = Excerpt.join([source[number].excerpt for number in numbers])
         yield AlignedClaim(query, premise, homes, alignment, edits, facts)
-
-
-def _joined(texts: Sequence[Text]) -> Text:
-    """One text, with a space between the sentences."""
-    offsets: list[tuple[int, int]] = []
-    heads: list[int] = []
-    shift = 0
-    for text in texts:
-        heads += [ROOT if head == ROOT else head + len(offsets) for head in text.heads]
-        offsets += [(start + shift, end + shift) for start, end in text.offsets]
-        shift += len(text.string) + 1
-    columns: dict[str, Any] = {
-        name: tuple(value for text in texts for value in getattr(text, name))
-        for name in ("tokens", "lemmas", "tags", "classes", "relations")
-    }
-    string = " ".join(text.string for text in texts)
-    return Text(string, offsets=tuple(offsets), heads=tuple(heads), **columns)

@@ -1,16 +1,14 @@
 """The default judge: DeBERTa-v3-base, trained further on claims and their retrieved evidence."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from manli.judges.calibration import DATA, Scores
-from manli.judges.shipped import ShippedJudge
+from manli.judges.shipped import ShippedJudge, side_by_side
 from manli.neural.encoder.fetching import Published
 from manli.neural.encoder.subwords import TOKENIZER_FILE, WEIGHTS_FILE
 from manli.neural.judge.network import JudgeNetwork, NetworkFiles
-from manli.parallel.cores import cores
 
 BASE = NetworkFiles(
     Published(
@@ -28,7 +26,6 @@ BASE = NetworkFiles(
     DATA / "base.safetensors",
 )
 
-_MOST_THREADS = 4
 _UNREAD = np.array([-8.0, 0.0, -8.0])
 """A claim that is too long to be read to its end is not supported."""
 
@@ -43,9 +40,7 @@ class BaseJudge(ShippedJudge):
         self._network.fetch()
 
     def scores(self, pairs: Sequence[tuple[str, str]]) -> list[Scores]:
-        threads = min(len(pairs), _MOST_THREADS, cores()) if len(pairs) > 1 else 1
-        with ThreadPoolExecutor(threads) as pool:
-            return list(pool.map(self._scores, pairs))
+        return side_by_side(self._scores, pairs)
 
     def _scores(self, pair: tuple[str, str]) -> Scores:
         verdicts, faults, subwords = self._network(*pair)

@@ -1,10 +1,26 @@
 """What manli's own judges have in common: raw scores, and a calibration under their name."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 from manli.judges.calibration import Scores, calibration_of
 from manli.judges.protocol import Judgement, Standards
+from manli.parallel.cores import cores, is_worker
+
+Given = TypeVar("Given")
+Made = TypeVar("Made")
+
+_MOST_THREADS = 4
+
+
+def side_by_side(run: Callable[[Given], Made], items: Sequence[Given]) -> list[Made]:
+    """ONNX Runtime lets other threads go on while a network runs."""
+    if len(items) < 2 or is_worker():
+        return list(map(run, items))
+    with ThreadPoolExecutor(min(len(items), _MOST_THREADS, cores())) as pool:
+        return list(pool.map(run, items))
 
 
 class ShippedJudge(ABC):

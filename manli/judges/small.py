@@ -5,7 +5,7 @@ from functools import cache
 
 from manli.judges.calibration import Scores
 from manli.judges.parses import parsed_pairs
-from manli.judges.shipped import ShippedJudge
+from manli.judges.shipped import ShippedJudge, side_by_side
 from manli.neural.entailment import EntailmentNetwork
 from manli.parsing import Parser
 
@@ -28,5 +28,6 @@ class SmallJudge(ShippedJudge):
 
     def scores(self, pairs: Sequence[tuple[str, str]]) -> list[Scores]:
         network = self._network or shipped_network(self._folder)
-        found = [(network(pair), pair.target) for pair in parsed_pairs(self._parser, pairs)]
-        return [Scores(each.logits, each.unsupported, claim.offsets) for each, claim in found]
+        parsed = parsed_pairs(self._parser, pairs)
+        found = zip(side_by_side(network, parsed), parsed, strict=True)
+        return [Scores(each.logits, each.unsupported, pair.target.offsets) for each, pair in found]

@@ -21,6 +21,10 @@ def mark_as_worker() -> None:
     _in_worker = True
 
 
+def is_worker() -> bool:
+    return _in_worker
+
+
 def cores() -> int:
     """The cores that this process may use, given its affinity and its container's quota."""
     from joblib import cpu_count
