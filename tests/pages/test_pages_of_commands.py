@@ -19,7 +19,7 @@ def test_diff_lists_a_changed_number_first_and_keeps_headings(run, show):
     files = (ROOT / "examples" / f"terms-{version}.md" for version in ("old", "new"))
     page = show(page_written_by(run, "diff --model classic", *files))
     assert shown(page, "nav li:first-child :is(del, ins):visible")[:2] == ["30", "35"]
-    assert "Membership" in shown(page, "#redline [role=heading]")
+    assert "Membership" in shown(page, "#redline :is(h2, h3)")
     page.click(".origin")
     assert shown(page, "#redline .current") == ["Please keep the fire doors closed."]
     assert in_view(page, "#redline .current")
