@@ -42,6 +42,8 @@ _CORPORA = {
 _FAITHFUL_PASSED = 0.82
 """Of RAGTruth's responses, before edits are shown alone. It sets the share of wrong claims."""
 _WRONG_SHARES = np.arange(0.4, 0.04, -0.02)
+_WRONG_IF_WHOLE = 1 / 3
+"""The share of wrong claims that is assumed where retrieval can have missed nothing."""
 _MISS_COST = 3
 """A change that `diff` misses, in false alarms."""
 
@@ -80,7 +82,7 @@ def samples_of(texts: Sequence[LabelledText], aligner: Aligner) -> list[Sample]:
             is_own = item.unsupported is not None and not marked(excerpt, item.unsupported)
             is_supported = is_own and (is_supported or not query.includes_previous)
             if not query.is_quoted:
-                about = bool(claim.edits.findings), seam_penalty(query)
+                about = bool(claim.edits.findings), seam_penalty(query, Standards())
                 pair = shown_evidence(claim), shown_claim(claim).string
                 found.append(Sample(item.corpus, number, is_supported, *about, pair))
     return found
@@ -162,11 +164,12 @@ def calibrate(judge: ShippedJudge, samples: Sequence[Sample], aligner: Aligner) 
         # Whatever the rules find is reported, unless the user gives a threshold.
         (clean,) = judge.scores([("Ann left.", "Ann left.")])
         least = calibration.judgement(clean).entailment - 1e-3
-        standards = Standards(least, least, 0.999, least)
+        standards = Standards(least, least, 0.999, least, whole=least, seams=0)
     else:
         same = same_standard(judge, calibration, aligner)
         likely = sigmoid(logit(same) / 2)
-        standards = Standards(likely=likely, follows=likely, same=same, word=0.4)
+        whole = sigmoid(logit(_WRONG_IF_WHOLE) - logit(wrong_share))
+        standards = Standards(likely=likely, follows=likely, same=same, word=0.4, whole=whole)
     print(f"{judge.name}: {wrong_share:.0%} of claims are taken to be wrong")
     return {
         "weights": np.round(calibration.weights, 4).tolist(),

@@ -21,10 +21,6 @@ FILLER = " ".join(f"Barge {k} left pier {k + 1} with timber." for k in range(500
 
 with open(Path(__file__).parent / "claim_cases.tsv", encoding="utf-8") as file:
     CASES = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-MISSED_BY_THE_NETWORK = {
-    "The museum is closed on Monday.",
-    "Mei studied in Bonn and later in Perth.",
-}
 
 
 @pytest.fixture(scope="module")
@@ -63,12 +59,7 @@ def assert_well_formed(evidence):
             assert claim.sentence.start <= quote.start < quote.end <= claim.sentence.end
 
 
-def as_parameter(case):
-    is_missed = case["hypothesis"] in MISSED_BY_THE_NETWORK
-    return pytest.param(case, id=case["hypothesis"][:40], marks=[pytest.mark.xfail] * is_missed)
-
-
-@pytest.mark.parametrize("case", list(map(as_parameter, CASES)))
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["hypothesis"][:40])
 def test_a_changed_fact_is_flagged_on_its_words_and_another_form_passes(case, checker):
     evidence = checker.check(case["premise"], case["hypothesis"].replace("\\n", "\n"))
     assert_well_formed(evidence)

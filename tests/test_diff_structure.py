@@ -202,7 +202,7 @@ def test_white_space_within_a_word_is_shown(diff, old, new):
 
 
 def test_quotes_and_dashes_count_only_in_code(diff):
-    assert not diff('Say "go" -- now.', "Say “go”—now.").differs
+    assert not diff('Say "go" -- now.', 'Say "go"—now.').differs
     assert diff('```\nsay "go"\n```', "```\nsay “go”\n```").differs
 
 

@@ -80,7 +80,9 @@ def test_what_is_required_is_what_the_package_imports():
     used = {canonical(others.get(name, name)) for name in imported - sys.stdlib_module_names}
     required = declared(setup["options"]["install_requires"])
     extras = setup["options.extras_require"]
-    optional = set().union(*(declared(extras[name]) for name in ("cluster", "parquet", "train")))
+    optional = set().union(
+        *(declared(extras[name]) for name in ("cluster", "parquet", "pdf", "serve", "train"))
+    )
     assert not required - used
     # HiGHS is imported only when the user names that solver.
     assert used - required - optional == {"manli", "highspy"}

@@ -45,7 +45,9 @@ def items_in_gap(pairing: Pairing, gap: Gap, is_pure_copy: bool) -> Iterator[Ite
         yield Item(old, [unit for unit in new if unit.phrase], "finding", reason)
     elif is_small and old == there and (reason := _lost_phrase(pairing, old, new)):
         has_own = any(unit.phrase and unit.phrase.kind == reason for unit in new)
-        stated = old or [partners.get(unit, pairing.old[0]) for unit in after or before]
+        neighbours = [partners.get(unit, pairing.old[0]) for unit in after or before]
+        stated = [unit for unit in old if unit.phrase]
+        stated += neighbours if not stated or reason == "negation" and not has_own else []
         yield Item(stated, new if has_own else new + (after or before), "finding", reason)
     elif not has_new_words:
         if reason := _dropped(pairing, old):

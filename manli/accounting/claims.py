@@ -77,7 +77,9 @@ def _home(pairing: Pairing, homes: Sequence[int]) -> Span | None:
     total = sum(map(weight, pairing.new))
     if own > _MOST_NEW_WORDS or share < min(_LEAST_COPIED * total, max(total - 1, 0.5)):
         return None
-    return sentences.index(best), len(sentences) - sentences[::-1].index(best)
+    start, end = sentences.index(best), len(sentences) - sentences[::-1].index(best)
+    # A question states nothing that a claim could copy.
+    return None if pairing.old[end - 1].key == "?" else (start, end)
 
 
 def _within(pairing: Pairing, home: Span) -> Pairing:

@@ -65,7 +65,8 @@ def _of_pair(old: Unit, new: Unit, is_rebuilt: bool) -> Item | None:
     elif is_respelt(old.letters, new.letters):
         standing = "letters"
     elif old.phrase and new.phrase:
-        standing = "fact" if old.phrase.meaning == new.phrase.meaning else "doubtful"
+        standing = "doubtful" if old.phrase.kind in ("modal", "negation") else "likely"
+        standing = "fact" if old.phrase.meaning == new.phrase.meaning else standing
     elif _differ_in_tense(old, new) or old.word_class == new.word_class in ("ADJ", "NOUN"):
         # By itself, another tense, number or degree is the whole point of the edit.
         standing = "doubtful" if is_rebuilt else "finding"

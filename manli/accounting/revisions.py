@@ -32,9 +32,9 @@ def _judged(
     single = [item for item in asked if item.gap and is_few]
     views = {id(item): revision_alone(pairing, item.gap) for item in single if item.gap}
     settled = [
-        (item.new[0].chars, item.old[0].text)
+        (item.new[0].chars, item.old[0].fact.text)
         for item in items
-        if item.standing == "fact" and item.new[0].fact
+        if item.standing == "fact" and item.old[0].fact
     ]
     whole = (
         alignment.source.string,

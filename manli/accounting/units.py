@@ -30,7 +30,7 @@ class Unit:
 
     @property
     def chars(self) -> Span:
-        return self.parse.chars(self.tokens)
+        return self.fact.chars if self.fact else self.parse.chars(self.tokens)
 
     @property
     def text(self) -> str:

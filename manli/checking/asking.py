@@ -9,10 +9,11 @@ from manli.accounting.roles import put_back
 from manli.checking.aligning import AlignedClaim
 from manli.checking.listing import strays
 from manli.checking.reply import Excerpt
+from manli.checking.retrieval import is_read_whole
 from manli.checking.seams import seam_penalty
 from manli.checking.source import Source
 from manli.checking.terms import is_content, stems
-from manli.judges.protocol import Judge, Judgement, WordScore, judgements, standards_of
+from manli.judges.protocol import Judge, Judgement, Standards, WordScore, judgements, standards_of
 
 _CHANGED_FACT, _OTHER_FINDING = 0.05, 0.35
 """The share of its support that a claim keeps, if a copy has another fact or else any finding."""
@@ -43,7 +44,7 @@ def answers_for(
     found = judgements(judge, [(shown_evidence(claims[k]), shown[k].string) for k in asked])
     answers = [Answer() for _ in claims]
     for k, judgement in zip(asked, found, strict=True):
-        answers[k] = _answer(claims[k], judgement, shown[k])
+        answers[k] = _answer(source, claims[k], judgement, shown[k], standards_of(judge))
         if k and claims[k].query.includes_previous:
             # Both claims were judged as one, and the first has its own verdict.
             before = max(answers[k - 1].judged, threshold, answers[k].judged, 1e-9)
@@ -73,7 +74,9 @@ def shown_evidence(claim: AlignedClaim) -> str:
     return " ".join([claim.query.evidence, *claim.figures.workings])
 
 
-def _answer(claim: AlignedClaim, judgement: Judgement, shown: Excerpt) -> Answer:
+def _answer(
+    source: Source, claim: AlignedClaim, judgement: Judgement, shown: Excerpt, standards: Standards
+) -> Answer:
     size = len(claim.query.assertion.excerpt.string)
     words = [
         WordScore(max(start, 0), min(end, size), word.unsupported)
@@ -82,11 +85,20 @@ def _answer(claim: AlignedClaim, judgement: Judgement, shown: Excerpt) -> Answer
         for start, end in [shown.origin((word.start, word.end))]
         if end > 0 and start < size
     ]
-    support = _lowered(judgement.entailment, math.exp(-seam_penalty(claim.query)))
+    support = _lowered(judgement.entailment, math.exp(-seam_penalty(claim.query, standards)))
+    if is_read_whole(source) or _adds_what_is_nowhere(source, claim):
+        support = _lowered(support, _odds(standards.claim) / _odds(standards.whole))
     findings = claim.edits.findings
     is_fact = claim.edits.home and any(item.old and item.new[0].fact for item in findings)
     kept = _CHANGED_FACT if is_fact else _OTHER_FINDING if findings else 1.0
     return Answer(support, kept, judgement.denial, words)
+
+
+def _adds_what_is_nowhere(source: Source, claim: AlignedClaim) -> bool:
+    """Whether it puts a name into a copied sentence, which no part of the source has."""
+    added = (unit for item in claim.edits.items if not item.old for unit in item.new)
+    names = (key for unit in added if unit.is_name for key in stems(unit.text))
+    return bool(claim.edits.home) and any(is_content(k) and not source.holders(k) for k in names)
 
 
 def _weigh_edits(

@@ -36,7 +36,7 @@ class Quoter:
         )
         cited = {each.sentence for each in supported} | {each.sentence for each in conflicts}
         if not cited and blame is None:
-            cited = {self._statement(number) for number in aligned.homes}
+            cited = {self._statement(aligned.query.retrieved.matching[0])}
         denies = any(conflict.kind not in OVERSTATEMENTS for conflict in conflicts)
         verdict: Verdict = "contradiction" if denies else "neutral" if blame else "entailment"
         return Claim(

@@ -32,6 +32,10 @@ class Retrieved(NamedTuple):
     """Those among them that were chosen for the claim's own words, the best first."""
 
 
+def is_read_whole(source: Source) -> bool:
+    return source.size <= _WHOLE
+
+
 def retrieve(
     source: Source,
     claim: str,

@@ -4,18 +4,14 @@ import math
 
 from manli.checking.queries import Query
 from manli.checking.terms import is_content, stems
+from manli.judges.protocol import Standards
 
-_WEIGHT = 0.7
-"""What the logit of support loses for the logarithm of the seams.
-
-It is set by hand, since the held-out claims have too few pasted ones to fit it. It costs them
-under half a point of AUC.
-"""
 _MOST_NEW_PAIRS = 0.3
 
 
-def seam_penalty(query: Query) -> float:
-    return _WEIGHT * math.log1p(seams_of(query.assertion.excerpt.string, query.evidence))
+def seam_penalty(query: Query, standards: Standards) -> float:
+    seams = seams_of(query.assertion.excerpt.string, query.evidence)
+    return standards.seams * math.log1p(seams)
 
 
 def seams_of(claim: str, evidence: str) -> int:

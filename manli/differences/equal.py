@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-_STYLES = str.maketrans("‘’‚‛“”„‟‐‑‒–−", "'" * 4 + '"' * 4 + "-" * 5, "\xad\u200b")
+_STYLES = str.maketrans("‐‑‒–−", "-" * 5, "\xad\u200b")
 _STYLED = re.compile(f"[{''.join(map(chr, _STYLES))}]")
 _LETTER = r"""(?:[^\W\d_]|["'(),])"""
 # Between two words. The dashes of "git --force" and "ls -l" lean to one side, and are no such dash.
@@ -16,7 +16,7 @@ _WORD_AND_STOP = re.compile(r"(?<!\S)([\"'(]?\w[\w'-]*[\"')]?) (?=[.,;:!?)]\.?(?
 
 def without_layout(text: str, *, code: bool = False) -> str:
     """The same for two texts that differ only in white space between words, or in the style of
-    their quotes and dashes. In `code` those styles count too.
+    their dashes. In `code` that style counts too.
     """
     text = " ".join(unicodedata.normalize("NFC", text).split())
     if code:

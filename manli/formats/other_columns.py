@@ -26,7 +26,8 @@ def first_record(rows: Iterable[RecordOrError]) -> tuple[Record | None, Iterator
 def column_values(record: Record) -> dict[str, Any]:
     """By name, as JSON can hold them. A name that comes twice is numbered."""
     found: dict[str, Any] = {}
-    for name, value in record.columns:
+    # Parquet has our column for the errors of skipped pairs in every row.
+    for name, value in (each for each in record.columns if each[0] != "error" or each[1]):
         own, copies = name, 1
         while own in found:
             copies += 1

@@ -41,6 +41,13 @@ class Standards(NamedTuple):
     """For other words of a revision, in each direction."""
     word: float = 0.5
     """From which a word's score marks it."""
+    whole: float = 0.5
+    """For a claim where retrieval can have missed nothing, as when the source is read whole."""
+    seams: float = 0.7
+    """What a pasted claim's logit loses for the logarithm of its seams.
+
+    It is set by hand, since the held-out claims have too few pasted ones to fit it.
+    """
 
 
 class Judge(Protocol):

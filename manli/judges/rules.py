@@ -1,6 +1,7 @@
 """The judge that needs no network: each word must have its like in the evidence, in its place."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from manli.text import ROOT, Text
 _RELATED = 0.3
 _FARTHEST = 3
 """Arcs between two words of the evidence that stand for a word of the claim and its head."""
+_SHORTEST_JUMBLE = 10
 _SURE = 4.0
 _ASSERTING = ("negation", "modal", "quantifier", "exception", "order")
 
@@ -47,6 +49,8 @@ def _unbacked(pair: Pair) -> list[int]:
     alike |= (tables["derivation"] > _RELATED) & ~tables["same_class"]
     alike |= tables["in_acronym"] + tables["in_compound"] > 0
     alike |= (related > _RELATED) & (tables["antonym"] == 0) & ~tables["both_names"]
+    if _is_jumbled(evidence, claim):
+        return list(range(len(claim)))
     stated = closed_phrases(evidence.tokens)
     closed = {j: each for each in closed_phrases(claim.tokens) for j in range(*each.span)}
     likes = {
@@ -65,6 +69,13 @@ def _unbacked(pair: Pair) -> list[int]:
             and not any(map(each.may_mean, stated))
         ),
     ]
+
+
+def _is_jumbled(evidence: Text, claim: Text) -> bool:
+    """Whether it has only the evidence's words, but hardly any two in their order."""
+    theirs, mine = ([t.lower() for t in text.tokens if t.isalpha()] for text in (evidence, claim))
+    kept = set(pairwise(mine)) & set(pairwise(theirs))
+    return len(mine) >= _SHORTEST_JUMBLE and set(mine) <= set(theirs) and 3 * len(kept) < len(mine)
 
 
 def _is_out_of_place(evidence: Text, claim: Text, word: int, likes: dict[int, list[int]]) -> bool:
