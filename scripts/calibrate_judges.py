@@ -26,7 +26,6 @@ from manli.checking.aligning import aligned_claims
 from manli.checking.asking import shown_claim, shown_evidence
 from manli.checking.queries import queries_of
 from manli.checking.reply import read_reply
-from manli.checking.seams import seam_penalty
 from manli.judges import Standards, judge_for
 from manli.judges.calibration import DATA, Calibration, Scores, logit, sigmoid
 from manli.judges.choosing import NAMES
@@ -40,7 +39,7 @@ _CORPORA = {
     "structured": (50, 0.5), "vitaminc": (50, 0.5),
 }  # fmt: skip
 _FAITHFUL_PASSED = 0.82
-"""Of RAGTruth's responses, before edits are shown alone. It sets the share of wrong claims."""
+"""Of RAGTruth's responses, by the rules and the judge alone. It sets the share of wrong claims."""
 _WRONG_SHARES = np.arange(0.4, 0.04, -0.02)
 _WRONG_IF_WHOLE = 1 / 3
 """The share of wrong claims that is assumed where retrieval can have missed nothing."""
@@ -53,8 +52,6 @@ class Sample(NamedTuple):
     text: int
     is_supported: bool
     has_finding: bool
-    penalty: float
-    """For its seams."""
     pair: tuple[str, str]
 
 
@@ -82,9 +79,9 @@ def samples_of(texts: Sequence[LabelledText], aligner: Aligner) -> list[Sample]:
             is_own = item.unsupported is not None and not marked(excerpt, item.unsupported)
             is_supported = is_own and (is_supported or not query.includes_previous)
             if not query.is_quoted:
-                about = bool(claim.edits.findings), seam_penalty(query, Standards())
+                has_finding = bool(claim.edits.findings)
                 pair = shown_evidence(claim), shown_claim(claim).string
-                found.append(Sample(item.corpus, number, is_supported, *about, pair))
+                found.append(Sample(item.corpus, number, is_supported, has_finding, pair))
     return found
 
 
@@ -120,9 +117,7 @@ def calibration_for(
     texts = [ks for ks in faithful.values() if all(samples[k].is_supported for k in ks)]
     for share in _WRONG_SHARES:
         vector = fitted(columns[is_judged], judged, share)
-        passes = is_judged & (
-            columns @ vector[:-1] + vector[-1] >= [each.penalty for each in samples]
-        )
+        passes = is_judged & (columns @ vector[:-1] + vector[-1] >= 0)
         if np.mean([passes[ks].all() for ks in texts]) >= _FAITHFUL_PASSED:
             break
     return vector, float(share)
@@ -164,12 +159,14 @@ def calibrate(judge: ShippedJudge, samples: Sequence[Sample], aligner: Aligner) 
         # Whatever the rules find is reported, unless the user gives a threshold.
         (clean,) = judge.scores([("Ann left.", "Ann left.")])
         least = calibration.judgement(clean).entailment - 1e-3
-        standards = Standards(least, least, 0.999, least, whole=least, seams=0)
+        standards = Standards(least, least, 0.999, least, whole=least)
     else:
         same = same_standard(judge, calibration, aligner)
         likely = sigmoid(logit(same) / 2)
         whole = sigmoid(logit(_WRONG_IF_WHOLE) - logit(wrong_share))
-        standards = Standards(likely=likely, follows=likely, same=same, word=0.4, whole=whole)
+        standards = Standards(
+            likely=likely, follows=likely, same=same, word=0.4, whole=whole, overlap=1
+        )
     print(f"{judge.name}: {wrong_share:.0%} of claims are taken to be wrong")
     return {
         "weights": np.round(calibration.weights, 4).tolist(),

@@ -95,6 +95,8 @@ def _replaced(pairing: Pairing, gap: Gap, old: list[Unit], new: list[Unit]) -> I
         is_end = not one.ends and any(digits_agree(replace(one, bound=""), e) for e in other.ends)
         if comparable(one, other) and not (is_end or digits_agree(one, other)):
             yield Item(stated, claimed, "finding", difference(one, other))
+    elif stated and not (claimed or words[0]) and _is_only_edit(pairing, gap):
+        yield Item(old, new, "doubtful", gap=gap)
     elif _is_plain_copy(pairing) and (reason := opposition(*words)):
         yield Item(*words, "finding", reason)
     elif are_other_names(*words):

@@ -51,7 +51,7 @@ def edits_of_claim(
     home = _home(pairing, homes)
     items: list[Item] = []
     if home:
-        pairing = _within(pairing, home)
+        pairing = pairing.within(home)
         is_pure = all(unit in pairing.partners for unit in pairing.new if unit.says_much)
         items += swapped_roles(pairing)
         for gap in pairing.gaps():
@@ -80,14 +80,6 @@ def _home(pairing: Pairing, homes: Sequence[int]) -> Span | None:
     start, end = sentences.index(best), len(sentences) - sentences[::-1].index(best)
     # A question states nothing that a claim could copy.
     return None if pairing.old[end - 1].key == "?" else (start, end)
-
-
-def _within(pairing: Pairing, home: Span) -> Pairing:
-    """What comes from another sentence has been moved in, even if it is in order."""
-    inside = [pair for pair in pairing.kept if home[0] <= pair[0] < home[1]]
-    outside = [(i, j) for i, j in (*pairing.kept, *pairing.moved) if (i, j) not in inside]
-    moved = [(i, j) for i, j in outside if home[0] <= i < home[1] or pairing.new[j].says_much]
-    return Pairing(pairing.old, pairing.new, inside, sorted(moved))
 
 
 def _cut(gap: Gap, home: Span) -> Gap:

@@ -11,6 +11,7 @@ from manli.accounting.units import Unit, units_of
 from manli.alignment import Alignment
 from manli.derived.order import unmoved
 from manli.facts import Fact
+from manli.text import Span
 
 Agree = Callable[[Fact, Fact], bool]
 
@@ -33,25 +34,34 @@ class Pairing:
     kept: list[tuple[int, int]]
     """The heaviest pairs that are in the same order on both sides."""
     moved: list[tuple[int, int]]
+    weights: dict[tuple[int, int], float]
+    """Of every pair that could be made."""
 
     @staticmethod
     def of(alignment: Alignment, agree: Agree) -> "Pairing":
         old, new = units_of(alignment.source), units_of(alignment.target)
-        weights = _weights(old, new, alignment, agree)
-        pairs = sorted(weights, key=lambda pair: (pair[0], -pair[1]))
+        return Pairing(old, new, [], [], _weights(old, new, alignment, agree)).within((0, len(old)))
+
+    def within(self, home: Span) -> "Pairing":
+        """Paired with these old units first. What comes from elsewhere counts as moved."""
+        weights, inside = self.weights, range(*home)
+        pairs = sorted((p for p in weights if p[0] in inside), key=lambda p: (p[0], -p[1]))
         in_order = unmoved([j for _, j in pairs], [weights[pair] for pair in pairs])
         kept = sorted(pairs[k] for k in in_order)
         olds, news = {i for i, _ in kept}, {j for _, j in kept}
         moved = []
-        for i, j in sorted(weights, key=lambda pair: (-weights[pair], abs(pair[0] - pair[1]))):
+        for i, j in sorted(
+            weights, key=lambda p: (p[0] not in inside, -weights[p], abs(p[0] - p[1]))
+        ):
             # A small word has moved only in company. Alone, it is dropped here and added there.
             is_alone = weights.keys().isdisjoint([(i - 1, j - 1), (i + 1, j + 1)])
-            is_slight = old[i].kind in ("small", "mark") or _is_relation(old[i])
-            if i not in olds and j not in news and not (is_slight and is_alone):
+            is_slight = self.old[i].kind in ("small", "mark") or _is_relation(self.old[i])
+            can_move = not (is_slight and is_alone) if i in inside else self.old[i].says_much
+            if can_move and i not in olds and j not in news:
                 moved.append((i, j))
                 olds.add(i)
                 news.add(j)
-        return Pairing(old, new, kept, sorted(moved))
+        return Pairing(self.old, self.new, kept, sorted(moved), weights)
 
     @cached_property
     def partners(self) -> dict[Unit, Unit]:

@@ -227,6 +227,8 @@ def _of_small_words(
         return "finding", "content"
     if len(old) == len(new) == 1 and not is_reordered and _differ_in_tense(old[0], new[0]):
         return "finding", "content"
+    if len(old) == len(new) == 1 and (one := old[0].phrase) and (other := new[0].phrase):
+        return "likely" if one.kind == "relation" and one.may_mean(other) else "doubtful", "content"
     says_more = any(
         u.phrase
         and u.phrase.meaning != "and"

@@ -8,9 +8,9 @@ from manli.accounting.entries import Item
 from manli.accounting.roles import put_back
 from manli.checking.aligning import AlignedClaim
 from manli.checking.listing import strays
+from manli.checking.overlap import overlap_penalty
 from manli.checking.reply import Excerpt
 from manli.checking.retrieval import is_read_whole
-from manli.checking.seams import seam_penalty
 from manli.checking.source import Source
 from manli.checking.terms import is_content, stems
 from manli.judges.protocol import Judge, Judgement, Standards, WordScore, judgements, standards_of
@@ -85,20 +85,15 @@ def _answer(
         for start, end in [shown.origin((word.start, word.end))]
         if end > 0 and start < size
     ]
-    support = _lowered(judgement.entailment, math.exp(-seam_penalty(claim.query, standards)))
-    if is_read_whole(source) or _adds_what_is_nowhere(source, claim):
+    support = _lowered(
+        judgement.entailment, math.exp(-standards.overlap * overlap_penalty(source, claim))
+    )
+    if is_read_whole(source):
         support = _lowered(support, _odds(standards.claim) / _odds(standards.whole))
     findings = claim.edits.findings
     is_fact = claim.edits.home and any(item.old and item.new[0].fact for item in findings)
     kept = _CHANGED_FACT if is_fact else _OTHER_FINDING if findings else 1.0
     return Answer(support, kept, judgement.denial, words)
-
-
-def _adds_what_is_nowhere(source: Source, claim: AlignedClaim) -> bool:
-    """Whether it puts a name into a copied sentence, which no part of the source has."""
-    added = (unit for item in claim.edits.items if not item.old for unit in item.new)
-    names = (key for unit in added if unit.is_name for key in stems(unit.text))
-    return bool(claim.edits.home) and any(is_content(k) and not source.holders(k) for k in names)
 
 
 def _weigh_edits(
@@ -139,7 +134,8 @@ def _weigh_edits(
 
 def _is_swap(item: Item) -> bool:
     """One common word for another, or one added to narrow the sense."""
-    is_single = len(item.new) == 1 and len(item.old) <= 1 and item.new[0].kind == "content"
+    old, new = ([unit for unit in side if unit.says_much] for side in (item.old, item.new))
+    is_single = len(new) == 1 and len(old) <= 1 and new[0].kind == "content"
     return is_single and item.reason != "name"
 
 

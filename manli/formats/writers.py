@@ -173,7 +173,7 @@ def json_object(record: Record) -> dict[str, Any]:
     found: dict[str, Any] = {"id": record.id} | {k: string_of(side) for k, side in sides.items()}
     if record.label is not None:
         found["label"] = record.label
-    if record.columns:
+    if column_values(record):
         found["columns"] = column_values(record)
     found |= {f"{k}_tokens": side.tokens for k, side in sides.items() if isinstance(side, Tokens)}
     if record.sure is not None:
@@ -193,7 +193,7 @@ def _jacana_object(record: Record) -> dict[str, Any]:
     if record.sure is not None:
         found["sureAlign"] = format_pharaoh(record.sure)
         found["possibleAlign"] = format_pharaoh(record.possible)
-    if record.columns:
+    if column_values(record):
         found["columns"] = column_values(record)
     return found
 

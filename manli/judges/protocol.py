@@ -43,11 +43,8 @@ class Standards(NamedTuple):
     """From which a word's score marks it."""
     whole: float = 0.5
     """For a claim where retrieval can have missed nothing, as when the source is read whole."""
-    seams: float = 0.7
-    """What a pasted claim's logit loses for the logarithm of its seams.
-
-    It is set by hand, since the held-out claims have too few pasted ones to fit it.
-    """
+    overlap: float = 0.0
+    """From 0 to 1: how far a claim's support is lowered for new words, or for being pasted."""
 
 
 class Judge(Protocol):
