@@ -88,7 +88,8 @@ def _answer(
     support = _lowered(
         judgement.entailment, math.exp(-standards.overlap * overlap_penalty(source, claim))
     )
-    if is_read_whole(source):
+    # A sum is shown to the judge in its parts, which it finds less natural than they are.
+    if is_read_whole(source) and not claim.figures.derived:
         support = _lowered(support, _odds(standards.claim) / _odds(standards.whole))
     findings = claim.edits.findings
     is_fact = claim.edits.home and any(item.old and item.new[0].fact for item in findings)
