@@ -206,6 +206,8 @@ def test_two_jobs_give_the_results_of_one(checker):
     [
         ("The mayor met Ann Lee on Friday.", "Ann Lee met the mayor on Friday.", True),
         ("Ann married Bob's sister.", "Bob married Ann's sister.", False),
+        ("Owners have duties.", "Duties have owners.", False),
+        ("Ann played tennis.", "Tennis played Ann.", False),
         ("Ann hired Bob.", "Bob hired Ann.", False),
         ("Ann met Bob in Rome.", "Bob met Ann in Oslo.", False),
         ("The captain married the pair.", "The pair married the captain.", False),

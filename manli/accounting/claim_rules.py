@@ -175,7 +175,10 @@ def _swapped_phrase(old: list[Unit], new: list[Unit], after: list[Unit], is_smal
 def _lost_phrase(pairing: Pairing, old: list[Unit], new: list[Unit]) -> str:
     """A negation that has come or gone, or a doubt that has gone."""
     before, now = ([unit.phrase for unit in side if unit.phrase] for side in (old, new))
-    here = [any(each.kind == "negation" for each in side) for side in (before, now)]
+    # A "No," that opens a reply denies the question, and not the rest of its sentence.
+    here = [
+        any(p.kind == "negation" and p.meaning != "no," for p in side) for side in (before, now)
+    ]
     if here[0] != here[1]:
         in_place = {pair[here[0]] for pair in pairing.kept}
         other_side = pairing.new if here[0] else pairing.old

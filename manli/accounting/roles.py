@@ -81,10 +81,10 @@ def _may_change_places(party: Unit, other: Unit, between: list[Unit]) -> bool:
     others = [unit for unit in words if unit.key not in _SEPARATORS]
     if len(others) < len(words) and all(_are_alike(party, unit) for unit in others):
         return True
-    lemmas = {unit.lemma for unit in others} - {"be", "have", "with", "to"}
+    lemmas = {u.lemma for u in others if u.parse.relations[u.last] != "aux"} - {"be", "with", "to"}
     if any(unit.parse.relations[unit.last] == "poss" for unit in (party, other)):
         return False
-    are_peers = any(unit.is_name or unit.word_class == "PRON" for unit in (party, other))
+    are_peers = all(unit.is_name or unit.word_class == "PRON" for unit in (party, other))
     mutual = SYMMETRIC_VERBS if are_peers else ALWAYS_MUTUAL
     return bool(others) and lemmas <= mutual and others[0].word_class in ("VERB", "AUX")
 

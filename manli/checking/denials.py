@@ -28,7 +28,7 @@ def denying_statements(source: Source, query: Query) -> list[int]:
     best = query.retrieved.matching[0]
     is_reported = not said.isdisjoint(map(stem, EXPECTING))
     if _is_refused(source, best) and not is_reported and not query.assertion.is_short_answer:
-        shared = said.intersection(filter(is_content, source.stems[best]))
+        shared = said & {key for key in source.stems[best] if is_content(key)}
         found += [best + 1] * (len(shared) >= _SHARED_WITH_A_PROPOSAL)
     return found
 

@@ -29,7 +29,7 @@ def spans_of(tags: Sequence[str]) -> list[LabelledSpan]:
 def tags_of(spans: Iterable[LabelledSpan], size: int, scheme: Scheme) -> list[str]:
     """For spans that do not overlap."""
     tags = ["O"] * size
-    last, only = _LAST_AND_ONLY[scheme]
+    last, only = tuple(_LAST_AND_ONLY[scheme])
     for start, end, label in sorted(spans):
         positions = ["B", *"I" * (end - start - 2), last] if end - start > 1 else [only]
         if scheme == "IOB1":

@@ -178,7 +178,7 @@ class TablePair:
         self._serials = old.has_serials() and new.has_serials() and self._new_column.get(0) == 0
         self.rows = match_rows(old, new, self.columns, self._serials)
         self.places = [
-            {run[0]: k for k, step in enumerate(self.columns) if (run := step[side])}
+            {run[0]: k for k, step in enumerate(self.columns) if (run := step[:2][side])}
             for side in (0, 1)
         ]
         """Of each version's columns, among the steps."""

@@ -68,7 +68,8 @@ class References:
 
     def check(self, sentence: Sentence, old: str, new: str) -> tuple[list[Followed], list[str]]:
         """Those of the old text that followed, and a note on each that now points elsewhere."""
-        followed, notes = [], []
+        followed: list[Followed] = []
+        notes = []
         before = list(self._references(old)) if self._disturbed else []
         after = list(self._references(new)) if before else []
         for k, reference in enumerate(before):

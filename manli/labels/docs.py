@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from copy import deepcopy
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from manli._util import arguments
 from manli.errors import InputError
@@ -111,7 +111,10 @@ def labelled_doc(row: Projected) -> "Doc":
 
     def spans(layer: str) -> list["Span"]:
         return [
-            doc.char_span(*chars, label.name, label.given.kb_id_, span_id=label.given.id_)
+            cast(
+                "Span",
+                doc.char_span(*chars, label.name, label.given.kb_id_, span_id=label.given.id_),
+            )
             for chars, label in row.written(layer)
         ]
 

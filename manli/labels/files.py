@@ -105,8 +105,10 @@ def _in_step(labelled: _File, target: _File, tokenized: bool) -> Iterator[PairOr
             targets = number
         if source is None or other is None:
             continue
-        if isinstance(source, RowError) or isinstance(other, RowError):
-            yield source if isinstance(source, RowError) else other
+        if isinstance(source, RowError):
+            yield source
+        elif isinstance(other, RowError):
+            yield other
         elif tokenized:
             yield (
                 replace(source, text=tokens_of(source.text)),

@@ -112,7 +112,8 @@ def train(
         remember=remember and init is not None and not settings.vague,
     )
     if dev and _log.isEnabledFor(logging.INFO):
-        aligner = Aligner.load(model, **reading, **objects)
+        options: dict[str, Any] = {**reading, **objects}
+        aligner = Aligner.load(model, **options)
         report_finished(aligner, dev, jobs=jobs, scheduler=scheduler)
     return model
 

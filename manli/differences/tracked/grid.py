@@ -77,7 +77,8 @@ class Grid:
 
     def _complete(self, row: Element, lost: list[Cell]) -> None:
         """Mark the cells of new columns, and add those of the deleted ones."""
-        reviser, holders = self._marker.reviser, {}
+        reviser = self._marker.reviser
+        holders: dict[int, Element] = {}
         column = number(row, "trPr", "gridBefore")
         for holder in [
             each for each in row.iter(f"{W}tc") if next(each.iterancestors(f"{W}tr")) is row

@@ -28,10 +28,12 @@ class Tracker:
         moved = []
         for step in passage.steps():
             if step.old and step.new:
-                pair = passage.matches[Match(step.old, step.new)]
+                matched = passage.matches[Match(step.old, step.new)]
                 if step.stays:
-                    staying.append((step.old[0], step.new[0], pair))
-                elif isinstance(pair, Pair) and (twins := as_a_whole(pair, self._marker.proses)):
+                    staying.append((step.old[0], step.new[0], matched))
+                elif isinstance(matched, Pair) and (
+                    twins := as_a_whole(matched, self._marker.proses)
+                ):
                     moved.append(twins)
         for twins in runs_of(moved, self._marker.proses):
             self._marker.moves.add(twins)

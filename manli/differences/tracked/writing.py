@@ -41,7 +41,7 @@ def write_redline(diff: Diff, file: IO[bytes], *, author: str = "manli") -> None
 
 def _comment(comparison: Comparison, marker: Marker, comments: Comments) -> None:
     untracked = 0
-    unchanged = set()
+    unchanged: set[object] = set()
     for pair in comparison.passage.pairs():
         if not (block := pair.block):
             continue

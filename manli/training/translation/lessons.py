@@ -82,5 +82,5 @@ def translation_loss(
         sure / sure.sum(axis, keepdim=True).clamp(min=1) * -sharp.log_softmax(axis)
         for axis in (1, 2)
     )
-    choice_loss = (torch.sum(choices, (1, 2)) / (known.sum((1, 2)) + 10)).mean()
+    choice_loss = (torch.as_tensor(choices).sum((1, 2)) / (known.sum((1, 2)) + 10)).mean()
     return link_loss(own[:, None], links[:, None]) + _CHOICE_WEIGHT * choice_loss
