@@ -15,6 +15,7 @@ OVERSTATEMENTS = frozenset({"modal", "quantifier", "conjunction", "hedge", "exce
 _LONGEST_BRIDGE = 3
 """Units between two suspects that are marked with them."""
 _NEAR_THE_WORST = 0.6
+_LONGEST_SUBJECT = 4
 
 
 class Blame(NamedTuple):
@@ -67,9 +68,20 @@ def _suspects(edits: ClaimEdits, answer: Answer, standards: Standards) -> set[Un
     }
     if worst := max(scores.values()):
         least = min(standards.word, _NEAR_THE_WORST * worst)
-        return {unit for unit, score in scores.items() if score >= least}
+        return {unit for unit, score in scores.items() if score >= least} - _known_opening(
+            edits, scores, least
+        )
     partners = edits.pairing.partners
     return {unit for unit in units if unit.says_much and unit not in partners} or set(units)
+
+
+def _known_opening(edits: ClaimEdits, scores: dict[Unit, float], least: float) -> set[Unit]:
+    """A judge often marks a new sentence whole, though the source does know its subject."""
+    partners, units = edits.pairing.partners, list(scores)
+    own = (k for k, unit in enumerate(units) if unit.says_much and unit not in partners)
+    first = next(own, len(units))
+    is_short = first <= _LONGEST_SUBJECT and first < len(units) and scores[units[first]] >= least
+    return set(units[:first]) if is_short and any(u.says_much for u in units[:first]) else set()
 
 
 def _named(edits: ClaimEdits, suspects: set[Unit]) -> list[Item]:

@@ -35,7 +35,7 @@ class Quoter:
             Support(*self._both(aligned, old, new)) for old, new in _backed(aligned, faults.units)
         )
         cited = {each.sentence for each in supported} | {each.sentence for each in conflicts}
-        if not cited and blame is None:
+        if not cited:
             cited = {self._statement(aligned.query.retrieved.matching[0])}
         denies = any(conflict.kind not in OVERSTATEMENTS for conflict in conflicts)
         verdict: Verdict = "contradiction" if denies else "neutral" if blame else "entailment"
