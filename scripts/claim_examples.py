@@ -130,7 +130,7 @@ def claim_examples(
     """The network's examples, or those of the quarter of the sources that it never sees."""
     chance, seen = random.Random(seed), set()
     texts = [item for item in labelled_texts(data) if item.held_out == held_out]
-    examples = [example for item in texts for example in examples_of(item)]
+    examples = (example for item in texts for example in examples_of(item))
     for example in examples:
         key = example["group"], re.sub(r"\W", "", example["hypothesis"])
         if key in seen:

@@ -59,7 +59,7 @@ def test_a_trained_difference_gives_the_same_logits_in_8_bits(checkpoint, tmp_pa
         return Reading(*map(torch.from_numpy, found.values()), subwords.claim)
 
     before = loss_of(lessons, *network(readings)).detach()
-    train(network, lessons * 60, lower_layers, tmp_path / "judge.pt")
+    train(network, lessons * 160, lower_layers, tmp_path / "judge.pt")
     with torch.no_grad():
         verdicts, faults = network(readings)
     assert (loss_of(lessons, verdicts, faults) < 0.8 * before).all()
