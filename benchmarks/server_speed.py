@@ -121,6 +121,8 @@ def crowd(
         with closing(HTTPConnection(address, timeout=60)) as connection:
             while time.perf_counter() < end:
                 k, mark = chance.randrange(len(records)), chance.choice(["", str(next(marks))])
+                # A check's answer has ranges and no text, so it could not show a mark.
+                mark = "" if request_of(records[k], "")[0] == "/check" else mark
                 counts["sent"] += 1
                 try:
                     answer = call(connection, *request_of(records[k], mark))

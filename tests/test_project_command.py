@@ -91,7 +91,7 @@ def test_a_token_may_start_with_a_hash_or_hold_a_space(project):
         "Rome\t_\nwelcomed\t_\nAnn\t_\nLee\t_\n.\t_\n\n",
         '{"tokens": ["Rome", "welcomed", "Ann", "Lee", "."]}',
         "\ufeff" + TARGET + "\r\n\r\n\r\n",
-        gzip.compress(TARGET.encode()),
+        gzip.compress(TARGET.encode(), mtime=0),
         "".join(
             f"{k}\t{word}\t_\tX\t_\t_\t{2 * (k != 2)}\tdep\t_\t_\n"
             for k, word in enumerate(["Rome", "welcomed", "Ann", "Lee", "."], 1)

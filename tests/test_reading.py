@@ -174,7 +174,7 @@ def test_xml_entities_are_never_loaded(read, tmp_path):
         ("a ||| b\nc ||| d\ne\n", r"line 3: expected one \|\|\|"),
         (SAME_PAIRS["snli.jsonl"] + '{"sentence1": \n', "line 3: not valid JSON"),
         ('{"source": null, "target": "b"}', "line 1: the source must be a string"),
-        (gzip.compress(TSV.encode())[:-9], "damaged or cut short"),
+        (gzip.compress(TSV.encode(), mtime=0)[:-9], "damaged or cut short"),
         (b"PK\x03\x04...", "save the sheet as CSV"),
     ],
 )

@@ -34,14 +34,11 @@ class Jobs:
 
     def _load_checker(self) -> "Checker":
         from manli.checking import Checker
-        from manli.neural.entailment import EntailmentNetwork
+        from manli.judges.choosing import default_network
 
         aligner = self.aligner if self._model else Aligner.load("classic", **self._settings)
-        judge = self._judge or (None if self.aligner.model.is_neural else "rules")
-        # As for the command, a copy of the small judge's encoder asks for that judge.
-        if (encoder := self._settings.get("encoder")) and judge in (None, "small"):
-            return Checker(aligner, EntailmentNetwork.load(encoder))
-        return Checker.load(aligner, judge=judge or "base")
+        judge = self._judge or (None if self._model else default_network(aligner))
+        return Checker.load(aligner, judge=judge)
 
     def align(self, body: AlignBody, *, explain: bool = False) -> Alignment:
         for name in ("source", "target"):
