@@ -25,7 +25,7 @@ from manli.text import ROOT
 _LONGEST_SLOT = 3
 """Units that may stand in each other's place."""
 _LONGEST_FRAME = 6
-_DETAILS = ("ADJ", "ADV", "NOUN")
+_DETAILS = ("ADJ", "ADV", "DET", "NOUN")
 _GOVERNED = ("ccomp", "xcomp", "pcomp")
 
 
@@ -95,6 +95,9 @@ def _replaced(pairing: Pairing, gap: Gap, old: list[Unit], new: list[Unit]) -> I
         is_end = not one.ends and any(digits_agree(replace(one, bound=""), e) for e in other.ends)
         if comparable(one, other) and not (is_end or digits_agree(one, other)):
             yield Item(stated, claimed, "finding", difference(one, other))
+    elif stated and claimed and words[1] and not words[0]:
+        # The digits may agree, while another word has taken the place of the unit.
+        yield Item(stated, words[1], "doubtful", gap=gap)
     elif stated and not (claimed or words[0]) and _is_only_edit(pairing, gap):
         yield Item(old, new, "doubtful", gap=gap)
     elif _is_plain_copy(pairing) and (reason := opposition(*words)):
