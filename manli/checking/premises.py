@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from manli.documents.document import Document
+from manli.documents.options import check_length
 from manli.documents.reading import read_document
 from manli.documents.source import source_document
-from manli.errors import InputError, LimitError
+from manli.errors import InputError
 from manli.parsing import Parser
 from manli.text import Span, Tokens
 
@@ -55,7 +56,7 @@ def string_of(given: Any, parser: Parser, max_chars: int, name: str) -> str:
             string = parser.tokenize(given).string
         except InputError as error:
             raise type(error)(f"{name}: {error}") from None
-    _check_length(len(string), max_chars, name)
+    check_length(len(string), name, max_chars)
     return string
 
 
@@ -66,7 +67,7 @@ def _document(given: Any, parser: Parser, max_chars: int, used: int) -> Document
         given = _as_json(given)
     is_read = isinstance(given, Document)
     text = given.text if is_read else string_of(given, parser, max_chars, "the premise")
-    _check_length(used + len(text), max_chars, "the premise")
+    check_length(used + len(text), "the premise", max_chars)
     return given if is_read else source_document(text)
 
 
@@ -101,10 +102,3 @@ def _passage(part: Any) -> tuple[Any, str | None] | None:
     else:
         text, name = getattr(part, "text", None), getattr(part, "id", None)
     return (text, None if name is None else str(name)) if isinstance(text, str) else None
-
-
-def _check_length(chars: int, max_chars: int, name: str) -> None:
-    if chars > max_chars:
-        raise LimitError(
-            f"{name}: past the limit of {max_chars:,} characters; split it or raise --max-chars"
-        )

@@ -12,7 +12,7 @@ from manli.checking.statements import Statement, statements_of
 from manli.checking.terms import WORD, is_content, stem, stems, terms_of
 from manli.documents.document import Document
 from manli.facts import Fact, read_facts
-from manli.neural.sentences import SentenceEncoder
+from manli.neural.sentences import SentenceEncoder, units
 
 _PIECE = re.compile(r"\w+|[^\w\s]")
 _NEAR = 0.42
@@ -111,7 +111,7 @@ class Source:
         if self.encoder is None or not self._spellings:
             return []
         keys, vectors = self._vocabulary
-        cosines = vectors @ _units(self.encoder.alone([word]))[0]
+        cosines = vectors @ units(self.encoder.alone([word]))[0]
         nearest = np.argsort(-cosines, kind="stable")[:_NEIGHBOURS]
         return [(keys[k], float(cosines[k])) for k in nearest if cosines[k] >= _NEAR]
 
@@ -125,7 +125,7 @@ class Source:
 
     def _vector(self, words: str) -> np.ndarray:
         assert self.encoder
-        return _units(self.encoder.of_words(_PIECE.findall(words) or ["."]).in_context.mean(0))
+        return units(self.encoder.of_words(_PIECE.findall(words) or ["."]).in_context.mean(0))
 
     def _note_spellings(self, words: str) -> None:
         for word in WORD.findall(words):
@@ -135,7 +135,7 @@ class Source:
     @cached_property
     def _vocabulary(self) -> tuple[list[str], np.ndarray]:
         assert self.encoder
-        return list(self._spellings), _units(self.encoder.alone(list(self._spellings.values())))
+        return list(self._spellings), units(self.encoder.alone(list(self._spellings.values())))
 
 
 def _facts_of(words: str) -> tuple[Fact, ...]:
@@ -145,7 +145,3 @@ def _facts_of(words: str) -> tuple[Fact, ...]:
 def _wording(sentence: str) -> str:
     plain = plain_letters(sentence).removesuffix(".")
     return plain[:1].lower() + plain[1:]
-
-
-def _units(vectors: np.ndarray) -> np.ndarray:
-    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)

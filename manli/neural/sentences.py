@@ -29,6 +29,10 @@ class WordVectors(NamedTuple):
     alone: np.ndarray
 
 
+def units(vectors: np.ndarray) -> np.ndarray:
+    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)
+
+
 class SentenceEncoder:
     """Threads may share one, and it loads when first called."""
 

@@ -5,16 +5,12 @@ from typing import Protocol
 import numpy as np
 
 from manli.neural.pointer.chunks import Chunks
-from manli.neural.sentences import WordVectors
+from manli.neural.sentences import WordVectors, units
 
 
 class Embedder(Protocol):
     def __call__(self, words: WordVectors, chunks: Chunks) -> np.ndarray:
         """(chunks, width) unit vectors."""
-
-
-def units(vectors: np.ndarray) -> np.ndarray:
-    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)
 
 
 def pooled(words: WordVectors, chunks: Chunks) -> np.ndarray:
