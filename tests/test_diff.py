@@ -47,6 +47,13 @@ def test_rewrapping_is_no_change_and_loads_no_model():
         assert result.blocks and not result.differs
 
 
+def test_a_label_that_rewrapping_leaves_inside_a_line_is_no_change():
+    old = "1. Terms\n\nA. Keep the title.\nB. For any section, keep its name.\nC. Drop the rest.\n"
+    new = old.replace("\nB.", " B.").replace("rest", "others")
+    changed = [block for block in manli.diff(old, new, judge="rules").blocks if block.differs]
+    assert [old[slice(*block.source[0])] for block in changed] == ["C. Drop the rest."]
+
+
 def test_small_changes_are_found_among_sentences_that_repeat(diff):
     clause = (
         "Tenant {0} may use the {1} room. The rent is due within 30 days. "

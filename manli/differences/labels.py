@@ -67,7 +67,7 @@ def _side(version: Version, run: Sequence[Sentence], label: str | tuple[str, ...
         length = len(text[: first.leaf.span[0] - start].rstrip())
     elif label and text.startswith(label):
         length = len(label) if isinstance(label, str) else 1
-        length *= text[length : length + 1].isspace()
+        length *= not text[length : length + 1].strip()
     else:
         length = 0
     words = text[length:].lstrip()
