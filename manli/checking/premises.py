@@ -10,12 +10,11 @@ from manli.documents.options import check_length
 from manli.documents.reading import read_document
 from manli.documents.source import source_document
 from manli.errors import InputError
+from manli.formats.answers import are_tokens
 from manli.parsing import Parser
 from manli.text import Span, Tokens
 
 _BETWEEN_PASSAGES = "\n\n"
-_WORDS_IN_A_TOKEN = 1.5
-"""At most, on average: a list of tokens may hold the odd "New York"."""
 
 
 class Premise(NamedTuple):
@@ -88,8 +87,7 @@ def _passages(given: Any) -> list[tuple[Any, str | None]]:
     # A list in a file has been read as tokens.
     parts = list(given) if _is_list(given) else given.tokens if isinstance(given, Tokens) else ()
     if all(isinstance(part, str) for part in parts):
-        is_tokens = sum(len(part.split()) for part in parts) <= _WORDS_IN_A_TOKEN * len(parts)
-        return [] if is_tokens else [(part, None) for part in parts]
+        return [] if are_tokens(parts) else [(part, None) for part in parts]
     found = [each for each in map(_passage, parts) if each]
     return found if len(found) == len(parts) else []
 

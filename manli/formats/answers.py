@@ -85,6 +85,11 @@ def answer_parts(row: Mapping[Any, Any]) -> tuple[Any, Any, str | None]:
     )
 
 
+def are_tokens(strings: Sequence[str]) -> bool:
+    """Whether they are the words of one text, and not passages."""
+    return sum(len(each.split()) for each in strings) <= _WORDS_IN_A_TOKEN * len(strings)
+
+
 def _is_deepeval(names: Sequence[str], columns: ColumnPositions) -> bool:
     return plain_name(names[columns.target]) == "actualoutput"
 
@@ -104,8 +109,7 @@ def _premise(value: Any, is_list: bool, is_deepeval: bool) -> list[Any] | dict[s
         return None
     if not all(map(_is_passage, value)):
         return value
-    sizes = [len(item.split()) for item in value if isinstance(item, str)]
-    are_words = len(sizes) == len(value) and sum(sizes) <= _WORDS_IN_A_TOKEN * len(sizes)
+    are_words = all(isinstance(item, str) for item in value) and are_tokens(value)
     return None if are_words and not (is_list or is_deepeval) else list(map(_passage, value))
 
 
