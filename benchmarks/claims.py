@@ -38,7 +38,7 @@ def answer_of(evidence: Evidence) -> Answer:
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--corpora", nargs="+", choices=CORPORA, default=list(CORPORA))
-    parser.add_argument("--judge", help="rules, small, base or a registered name")
+    parser.add_argument("--judge", help="rules, small, base, large or a registered name")
     parser.add_argument("--texts", type=int, help="use only this many texts of each corpus")
     parser.add_argument("--jobs", type=int, default=1)
     args = parser.parse_args()

@@ -7,8 +7,8 @@ beside them, so that being altered is no sign of being wrong.
 
 import random
 import re
-from collections.abc import Callable, Iterator
-from itertools import groupby
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby, product
 from typing import Any, NamedTuple
 
 from manli.checking.statements import statements_of
@@ -196,12 +196,40 @@ def shuffled(one: Text, other: Text) -> Iterator[Altered]:
     )
 
 
+def _parts(text: Text, relations: tuple[str, ...]) -> list[Span]:
+    """Those of the main verb that stand after it."""
+    root = text.heads.index(ROOT)
+    parts = (text.subtrees[k] for k in text.children[root] if text.relations[k] in relations)
+    return [part for part in parts if part[0] > root]
+
+
+def borrowed(one: Text, other: Text) -> Iterator[Altered]:
+    """The object, or the time, place or cause, of another sentence."""
+    for relations in (("dobj", "attr"), ("prep", "advcl", "npadvmod")):
+        for start, _ in _parts(one, relations):
+            for words in map(other.phrase, _parts(other, relations)):
+                if _content(words) and _content(words).isdisjoint(stems(one.string)):
+                    yield Altered(_sentence(_before(one, start), _wrong(words)), "not_entailment")
+
+
+def clipped(one: Text, other: Text) -> Iterator[Altered]:
+    """The main clause, up to a phrase that only adds detail."""
+    if {"not", "no", "if", "never", "only", "unless", "until"}.isdisjoint(one.lemmas):
+        for start, _ in _parts(one, ("advcl", "conj", "cc", "npadvmod")):
+            if start > 6 and one.classes[start - 1] != "CCONJ" and not _parts(one, ("ccomp",)):
+                yield Altered(_sentence(_before(one, start)))
+
+
 _Alteration = Callable[[Text, Text], Iterator[Altered]]
 _SHARES: dict[_Alteration, int] = {
     resolved: 8, strengthened: 6, reported: 8, other_subject: 9, skipped: 8, swapped_names: 10,
     spliced: 20, conjoined: 4, reordered: 7, shortened: 20,
 }  # fmt: skip
-JUDGE_SHARES = _SHARES | {conjoined: 7, shortened: 27, other_word: 14, shuffled: 4}
+JUDGE_SHARES = _SHARES | {conjoined: 7, shortened: 27, other_word: 10, shuffled: 4}
+DISTANT_SHARES: dict[_Alteration, int] = {
+    clipped: 22, other_subject: 10, borrowed: 16, spliced: 18, conjoined: 10, shortened: 24,
+}  # fmt: skip
+"""What can be done with two sentences that are not neighbours."""
 
 
 def example_of(kind: str, group: int, premise: str, altered: Altered) -> dict[str, Any]:
@@ -217,13 +245,22 @@ def example_of(kind: str, group: int, premise: str, altered: Altered) -> dict[st
 
 
 def altered_claims(
-    sources: dict[int, str], count: int, seed: int = 0, shares: dict[_Alteration, int] = _SHARES
+    sources: dict[int, str],
+    count: int,
+    seed: int = 0,
+    shares: dict[_Alteration, int] = _SHARES,
+    steps: Sequence[int] = (1,),
 ) -> Iterator[dict[str, Any]]:
-    """About `count` examples, each with two sentences of one of the sources as its premise."""
+    """About `count` examples, each with two sentences of one of the sources as its premise.
+
+    `steps` says how far the second may stand from the first.
+    """
     chance, parser = random.Random(seed), Parser()
     wanted = {alter: count * share // 100 for alter, share in shares.items()}
-    neighbours = [(group, pair) for group, text in sources.items() for pair in _neighbours(text)]
-    for group, pair in chance.sample(neighbours, min(len(neighbours), 3 * count)):
+    pairs = [(group, pair) for group, text in sources.items() for pair in _pairs(text, steps)]
+    for group, pair in chance.sample(pairs, min(len(pairs), 3 * count)):
+        if not any(wanted.values()):
+            return
         one, other = parser.parse_many(pair)
         for alter in (alter for alter in wanted if wanted[alter]):
             if found := list(alter(one, other)):
@@ -232,12 +269,12 @@ def altered_claims(
                 break
 
 
-def _neighbours(text: str) -> Iterator[tuple[str, str]]:
+def _pairs(text: str, steps: Sequence[int]) -> Iterator[tuple[str, str]]:
     sentences = sentences_of(text)[:25]
     usable = [8 <= len(stems(sentence)) <= 32 for sentence in sentences]
-    for k in range(len(usable) - 1):
-        if usable[k] and usable[k + 1]:
-            pair = sentences[k], sentences[k + 1]
+    for k, step in product(range(len(usable)), steps):
+        if 0 <= k + step < len(usable) and usable[k] and usable[k + step]:
+            pair = sentences[k], sentences[k + step]
             if all(re.fullmatch(r"[A-Z](?:[^\"':]|\w'\w)*\.", sentence) for sentence in pair):
                 yield pair
 

@@ -23,9 +23,11 @@ from scipy.optimize import minimize
 from manli import Aligner
 from manli.accounting import account_for_revision
 from manli.checking.aligning import aligned_claims
-from manli.checking.asking import shown_claim, shown_evidence
+from manli.checking.asking import shown_claim, shown_evidence, with_more_evidence
+from manli.checking.overlap import overlap_penalty
 from manli.checking.queries import queries_of
 from manli.checking.reply import read_reply
+from manli.checking.retrieval import is_read_whole
 from manli.judges import Standards, judge_for
 from manli.judges.calibration import DATA, Calibration, Scores, logit, sigmoid
 from manli.judges.choosing import NAMES
@@ -38,8 +40,6 @@ _CORPORA = {
     "bump": (50, 1), "factcg": (60, 1), "infotabs": (100, 1), "altered": (150, 1.5),
     "structured": (50, 0.5), "vitaminc": (50, 0.5),
 }  # fmt: skip
-_FAITHFUL_PASSED = 0.82
-"""Of RAGTruth's responses, by the rules and the judge alone. It sets the share of wrong claims."""
 _WRONG_SHARES = np.arange(0.4, 0.04, -0.02)
 _WRONG_IF_WHOLE = 1 / 3
 """The share of wrong claims that is assumed where retrieval can have missed nothing."""
@@ -47,12 +47,38 @@ _MISS_COST = 3
 """A change that `diff` misses, in false alarms."""
 
 
+class Settings(NamedTuple):
+    """What was chosen for a judge on the held-out texts, and is not fitted."""
+
+    signals: tuple[int, int, int] = 1, 1, 1
+    """Which of `Scores.signals` count."""
+    word: float = 0.5
+    overlap: float = 0.0
+    doubted: float = 0.0
+    """The share of RAGTruth's claims that get a second look. More costs time, and gains nothing."""
+    passed: float = 0.82
+    """Of RAGTruth's faithful responses, before edits are weighed alone. It sets the wrong share."""
+
+
+# DeBERTa is so sure of copied words that their mean score would hide one wrong word among them.
+_OF_DEBERTA = Settings((1, 1, 0), word=0.2, overlap=1, doubted=0.14, passed=0.84)
+_SETTINGS = {
+    "base": _OF_DEBERTA,
+    "large": _OF_DEBERTA,
+    "small": Settings(word=0.4, overlap=0.5),
+    "rules": Settings(),
+}
+
+
 class Sample(NamedTuple):
     corpus: str
     text: int
     is_supported: bool
     has_finding: bool
+    penalty: float
     pair: tuple[str, str]
+    wider: tuple[str, str]
+    is_whole: bool
 
 
 def held_out_texts(data: Path) -> list[LabelledText]:
@@ -81,7 +107,11 @@ def samples_of(texts: Sequence[LabelledText], aligner: Aligner) -> list[Sample]:
             if not query.is_quoted:
                 has_finding = bool(claim.edits.findings)
                 pair = shown_evidence(claim), shown_claim(claim).string
-                found.append(Sample(item.corpus, number, is_supported, has_finding, pair))
+                wider = shown_evidence(with_more_evidence(source, claim)), pair[1]
+                about = is_supported, has_finding, overlap_penalty(source, claim)
+                found.append(
+                    Sample(item.corpus, number, *about, pair, wider, is_read_whole(source))
+                )
     return found
 
 
@@ -95,21 +125,23 @@ def fitted(columns: np.ndarray, samples: Sequence[Sample], wrong_share: float) -
             members = (corpora == corpus) & (right == is_right)
             weights[members] = weight * share / max(members.sum(), 1)
     columns, signs = np.c_[columns, np.ones(len(samples))], 2 * right - 1
+    penalties = np.array([each.penalty for each in samples])
 
     def loss(vector: np.ndarray) -> float:
-        return weights @ np.logaddexp(0, -signs * (columns @ vector)) + 1e-3 * vector @ vector
+        margins = signs * (columns @ vector - penalties)
+        return weights @ np.logaddexp(0, -margins) + 1e-3 * vector @ vector
 
     bounds = [(0, None)] * (columns.shape[1] - 1) + [(None, None)]
     return minimize(loss, np.zeros(columns.shape[1]), bounds=bounds).x
 
 
 def calibration_for(
-    samples: Sequence[Sample], scores: Sequence[Scores]
+    samples: Sequence[Sample], scores: Sequence[Scores], settings: Settings
 ) -> tuple[np.ndarray, float]:
     """The weights and bias, and the share of wrong claims that they assume."""
     is_judged = np.array([not each.has_finding for each in samples])
     judged = [each for each in samples if not each.has_finding]
-    columns = np.array([each.signals() for each in scores])
+    columns = np.array([each.signals() for each in scores]) * settings.signals
     faithful = defaultdict(list)
     for k, each in enumerate(samples):
         if each.corpus.startswith("ragtruth"):
@@ -117,10 +149,39 @@ def calibration_for(
     texts = [ks for ks in faithful.values() if all(samples[k].is_supported for k in ks)]
     for share in _WRONG_SHARES:
         vector = fitted(columns[is_judged], judged, share)
-        passes = is_judged & (columns @ vector[:-1] + vector[-1] >= 0)
-        if np.mean([passes[ks].all() for ks in texts]) >= _FAITHFUL_PASSED:
+        passes = is_judged & (
+            columns @ vector[:-1] + vector[-1] >= [each.penalty for each in samples]
+        )
+        if np.mean([passes[ks].all() for ks in texts]) >= settings.passed:
             break
     return vector, float(share)
+
+
+def supports_of(vector: np.ndarray, scores: Sequence[Scores]) -> list[float]:
+    return [sigmoid(vector[:-1] @ each.signals() + vector[-1]) for each in scores]
+
+
+def doubt_for(samples: Sequence[Sample], supports: Sequence[float], settings: Settings) -> float:
+    usual = [x for x, each in zip(supports, samples, strict=True) if "ragtruth" in each.corpus]
+    return float(np.quantile(usual, settings.doubted)) if settings.doubted else 0.0
+
+
+def after_second_looks(
+    judge: ShippedJudge, samples: Sequence[Sample], first: Sequence[Scores]
+) -> list[Scores]:
+    """With a closer reading of short sources, and of the claims that a first calibration doubts."""
+    settings = _SETTINGS[judge.name]
+    supports = supports_of(calibration_for(samples, first, settings)[0], first)
+    doubt = doubt_for(samples, supports, settings)
+    closer = getattr(judge, "closer", judge)
+    again = {
+        k: each.wider
+        for k, each in enumerate(samples)
+        if each.is_whole or (supports[k] < doubt and not each.has_finding)
+        if closer is not judge or each.wider != each.pair
+    }
+    second = dict(zip(again, closer.scores(list(again.values())), strict=True))
+    return [second.get(k, scores) for k, scores in enumerate(first)]
 
 
 def revision_pairs() -> list[tuple[str, str, bool]]:
@@ -152,8 +213,11 @@ def same_standard(judge: ShippedJudge, calibration: Calibration, aligner: Aligne
 
 
 def calibrate(judge: ShippedJudge, samples: Sequence[Sample], aligner: Aligner) -> dict[str, Any]:
-    scores = judge.scores([each.pair for each in samples])
-    vector, wrong_share = calibration_for(samples, scores)
+    settings = _SETTINGS[judge.name]
+    samples = [each._replace(penalty=settings.overlap * each.penalty) for each in samples]
+    first = judge.scores([each.pair for each in samples])
+    scores = after_second_looks(judge, samples, first)
+    vector, wrong_share = calibration_for(samples, scores, settings)
     calibration = Calibration(vector[:-1].tolist(), float(vector[-1]), Standards())
     if judge.name == "rules":
         # Whatever the rules find is reported, unless the user gives a threshold.
@@ -164,8 +228,9 @@ def calibrate(judge: ShippedJudge, samples: Sequence[Sample], aligner: Aligner) 
         same = same_standard(judge, calibration, aligner)
         likely = sigmoid(logit(same) / 2)
         whole = sigmoid(logit(_WRONG_IF_WHOLE) - logit(wrong_share))
+        doubt = doubt_for(samples, supports_of(vector, first), settings)
         standards = Standards(
-            likely=likely, follows=likely, same=same, word=0.4, whole=whole, overlap=1
+            0.5, likely, likely, same, settings.word, whole, settings.overlap, doubt
         )
     print(f"{judge.name}: {wrong_share:.0%} of claims are taken to be wrong")
     return {

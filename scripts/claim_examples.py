@@ -100,6 +100,10 @@ def indexed(source: str) -> Source:
 
 def examples_of(item: LabelledText) -> Iterator[dict[str, Any]]:
     """Each claim as a judge would be asked about it."""
+    return (example for _, example in queries_and_examples(item))
+
+
+def queries_and_examples(item: LabelledText) -> Iterator[tuple[Query, dict[str, Any]]]:
     assertions = read_reply(item.text, item.question).assertions
     if item.unsupported is None and len(assertions) > 1:
         return
@@ -107,7 +111,7 @@ def examples_of(item: LabelledText) -> Iterator[dict[str, Any]]:
     for query in queries_of(indexed(item.source), assertions, item.question):
         earlier = spans if query.includes_previous else []
         spans = None if item.unsupported is None else [*(earlier or []), *_faults(query, item)]
-        yield {
+        example = {
             "corpus": item.corpus,
             "group": item.group,
             "premise": query.evidence,
@@ -115,6 +119,7 @@ def examples_of(item: LabelledText) -> Iterator[dict[str, Any]]:
             "label": "entailment" if spans == [] else "not_entailment",
             "unsupported": spans,
         }
+        yield query, example
 
 
 def _faults(query: Query, item: LabelledText) -> list[Span]:

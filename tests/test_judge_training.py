@@ -1,5 +1,7 @@
 """The judge's graph computes what its torch twin learns, on a tiny checkpoint."""
 
+import copy
+
 import numpy as np
 import pytest
 
@@ -30,41 +32,92 @@ def checkpoint():
     return {name: array.astype(np.float32) for name, array in arrays.items()}
 
 
-def test_a_trained_difference_gives_the_same_logits_in_8_bits(checkpoint, tmp_path):
+@pytest.fixture(scope="module")
+def pairs():
+    from manli.neural.judge.network import Subwords
+
+    chance = np.random.default_rng(1)
+    return [
+        Subwords(
+            chance.integers(50, size=length).tolist(),
+            [(2 * k, 2 * k + 2) for k in range(claim)],
+            True,
+        )
+        for length, claim in ((12, 6), (70, 4), (7, 4))
+    ]
+
+
+@pytest.fixture(scope="module")
+def lessons(pairs):
+    from manli.training.judge.batches import Lesson
+
+    return [
+        Lesson(pairs[0], "entailment", []),
+        Lesson(pairs[1], "neutral", [(0, 4)]),
+        Lesson(pairs[2], "not_entailment"),
+    ]
+
+
+@pytest.fixture(scope="module")
+def network(checkpoint, lessons, tmp_path_factory):
     import torch
 
-    from manli.neural.judge.network import Subwords, feed
+    from manli.training.judge.loop import train
+    from manli.training.judge.network import JudgeNetwork
+
+    torch.manual_seed(0)
+    network = JudgeNetwork(checkpoint, 4, frozen=2)
+    saved = tmp_path_factory.mktemp("judge") / "judge.pt"
+    train(network, lessons * 40, 3e-3, saved, 70, narrows=True)
+    return network
+
+
+def test_it_learns_the_labels_and_the_marked_words(network, pairs):
+    from manli.training.judge.loop import logits_of
+
+    right, marked, wrong = logits_of(network, pairs, 1.0)
+    assert [right.verdicts.argmax(), marked.verdicts.argmax()] == [0, 1]
+    assert wrong.verdicts.argmax() != 0
+    assert min(marked.faults[:2]) > max(*marked.faults[2:], *right.faults)
+
+
+def test_uncut_steps_teach_the_cuts_what_the_claim_attends_to(network, lessons, pairs, tmp_path):
+    from manli.training.judge.batches import batch_of
+    from manli.training.judge.loop import train
+    from manli.training.judge.losses import losses_of
+
+    # With its adapters held still, so that what it attends to stays the same.
+    further = copy.deepcopy(network)
+    train(further, lessons * 20, 0.0, tmp_path / "further.pt", 70, narrows=False)
+    before, after = (
+        losses_of(lessons, each(batch_of(pairs, each.device), None))[-1]
+        for each in (network, further)
+    )
+    assert after < 0.8 * before
+
+
+@pytest.mark.parametrize("breadth", [None, 0.6])
+def test_padding_changes_no_result(network, pairs, breadth):
+    from manli.training.judge.loop import logits_of
+
+    for pair, together in zip(pairs, logits_of(network, pairs, breadth), strict=True):
+        (alone,) = logits_of(network, [pair], breadth)
+        assert alone.verdicts == pytest.approx(together.verdicts, abs=1e-3)
+        assert alone.faults == pytest.approx(together.faults, abs=1e-3)
+
+
+def test_the_graph_gives_the_same_logits_in_8_bits(checkpoint, network, pairs):
+    from manli.neural.judge.network import feed
     from manli.neural.judge.weights import joined
     from manli.neural.runtime import Graph
     from manli.training.judge.evening import evening_factors
     from manli.training.judge.graph import judge_graph
-    from manli.training.judge.loop import Lesson, loss_of, train
-    from manli.training.judge.network import JudgeNetwork, Reading
+    from manli.training.judge.loop import logits_of
 
-    torch.manual_seed(0)
-    chance, network = np.random.default_rng(1), JudgeNetwork(checkpoint, LAYERS // 2, 4)
-    offsets = [(2 * k, 2 * k + 2) for k in range(6)]
-    pairs = [Subwords(chance.integers(50, size=n).tolist(), offsets, True) for n in (12, 70)]
-    lessons = [Lesson(pairs[0], "entailment", []), Lesson(pairs[1], "neutral", [(0, 4)])]
-    readings = [network.embedded(each.ids, each.claim) for each in pairs]
-    evening = evening_factors(network, readings)
-
-    def graph():
-        learnt = {name: value.detach().numpy() for name, value in network.named_parameters()}
-        weights = joined(checkpoint, learnt | evening)
-        return Graph(judge_graph(checkpoint, weights), "tiny", weights=weights)
-
-    def lower_layers(subwords, untrained=graph()):  # noqa: B008
-        found = untrained.run(feed(checkpoint, subwords), ["middle", "middle_places"])
-        return Reading(*map(torch.from_numpy, found.values()), subwords.claim)
-
-    before = loss_of(lessons, *network(readings)).detach()
-    train(network, lessons * 160, lower_layers, tmp_path / "judge.pt")
-    with torch.no_grad():
-        verdicts, faults = network(readings)
-    assert (loss_of(lessons, verdicts, faults) < 0.8 * before).all()
-    trained = graph()
-    for k, subwords in enumerate(pairs):
-        found = trained.run(feed(checkpoint, subwords), ["verdicts", "faults"])
-        assert found["verdicts"] == pytest.approx(verdicts[k].numpy(), abs=0.05)
-        assert found["faults"] == pytest.approx(faults[k].numpy(), abs=0.15)
+    learnt = {name: value.numpy() for name, value in network.state_dict().items()}
+    weights = joined(checkpoint, learnt | evening_factors(network, pairs, 1.0))
+    graph = Graph(judge_graph(checkpoint, weights), "tiny", weights=weights)
+    for pair, wanted in zip(pairs, logits_of(network, pairs, 1.0), strict=True):
+        found = graph.run(feed(checkpoint, pair, 1.0))
+        assert found["verdicts"] == pytest.approx(wanted.verdicts, abs=0.05)
+        assert found["faults"] == pytest.approx(wanted.faults, abs=0.15)

@@ -4,13 +4,16 @@ from importlib.metadata import EntryPoint, EntryPoints
 
 import numpy as np
 import pytest
+from huggingface_hub import try_to_load_from_cache
 
 import manli
 from manli.checking import Checker
 from manli.errors import UsageError
-from manli.judges import Judgement, judge_for
+from manli.judges import Judgement, Standards, judge_for
+from manli.judges.base import BASE, LARGE
 from manli.judges.calibration import calibration_of
 from manli.judges.choosing import NAMES
+from manli.neural.encoder.subwords import WEIGHTS_FILE
 from manli.neural.judge.weights import rotation
 
 EVIDENCE = "The ferry leaves Oban at noon. It carries cars and sheep."
@@ -18,6 +21,9 @@ EVIDENCE = "The ferry leaves Oban at noon. It carries cars and sheep."
 
 @pytest.mark.parametrize("name", NAMES)
 def test_each_judge_gives_probabilities_and_marks_the_word_at_fault(name, classic):
+    hub_name, revision = LARGE.published.name, LARGE.published.revision
+    if name == "large" and not try_to_load_from_cache(hub_name, WEIGHTS_FILE, revision=revision):
+        pytest.skip("needs manli fetch --only large-judge")
     judge = pickle.loads(pickle.dumps(judge_for(name, classic)))
     claim = "The ferry carries cars and elephants."
     right, wrong = judge([(EVIDENCE, "The ferry leaves Oban."), (EVIDENCE, claim)])
@@ -33,9 +39,49 @@ def test_a_pairs_judgement_does_not_depend_on_its_company(classic):
     assert judge([pair])[0] == judge([("Ann left.", "Bob left."), pair])[1]
 
 
+def test_texts_checked_side_by_side_keep_their_order_and_their_results():
+    claims = ["It carries elephants.", "Livestock travels by boat.", "The ferry leaves at 9 am."]
+    checker, pairs = Checker.load(), [(EVIDENCE, claim) for claim in claims * 4]
+    alone = [checker.check(*pair).to_dict() for pair in pairs]
+    assert [each.to_dict() for each in checker.check_many(pairs, jobs=1)] == alone
+
+
+def test_the_large_judge_is_fetched_only_by_name(monkeypatch, run):
+    asked = []
+    monkeypatch.setattr("manli.neural.encoder.fetching.fetch_encoder", asked.append)
+    run("fetch")
+    assert BASE.published in asked and LARGE.published not in asked
+    run("fetch --only large-judge")
+    assert asked[-1] == LARGE.published
+
+
 def test_a_claim_too_long_to_read_is_not_supported(classic):
-    (found,) = judge_for("base", classic)([(EVIDENCE, "The ferry carries sheep, " * 60)])
+    claim = "The ferry carries sheep, " * 60
+    (found,) = judge_for("base", classic)([(EVIDENCE, claim)])
     assert found.entailment < 0.5
+    assert max(found.words, key=lambda word: word.unsupported).end == len(claim)
+
+
+@pytest.mark.parametrize(("doubt", "looks", "verdict"), [(0, 1, "neutral"), (0.5, 2, "entailment")])
+def test_a_doubted_claim_is_judged_again_with_more_of_the_source(doubt, looks, verdict):
+    filler = " ".join(f"Barge {k} left pier {k + 1} with timber." for k in range(30))
+    source, asked = f"{filler} The ferry sails daily. Livestock is welcome. {filler}", []
+
+    def judge(pairs):
+        for evidence, _ in pairs:
+            asked.append(evidence)
+            yield (0.9, 0.1, 0) if "Livestock" in evidence else (0.1, 0.9, 0)
+
+    judge.standards = Standards(doubt=doubt)
+    assert Checker.load(judge=judge).check(source, "Daily the ferry sails.").verdict == verdict
+    assert len(asked) == looks
+
+
+def test_base_keeps_more_of_the_evidence_at_a_second_look(classic):
+    rows = " ".join(f"Pier {k}, depth: {k + 3} m. Pier {k}, crane: no." for k in range(1, 9))
+    judge, pair = judge_for("base", classic), (rows, "Pier 5 has no crane.")
+    first = judge([pair])
+    assert judge.closer([pair]) != first == judge([pair])
 
 
 def test_the_rotation_undoes_itself():
@@ -78,7 +124,7 @@ def test_a_registered_judge_is_found_by_name(monkeypatch, run):
     monkeypatch.setattr("importlib.metadata.entry_points", lambda group: known.select(group=group))
     outcome = run("check --judge doubting --format jsonl --pair", EVIDENCE, "Boats float.")
     assert json.loads(outcome.out)["support"] == 0.25
-    assert "rules, small, base, doubting" in run("check --judge dubting --pair a b").err
+    assert "rules, small, base, large, doubting" in run("check --judge dubting --pair a b").err
 
 
 def test_explain_gives_each_edit_and_what_accounts_for_it(run):

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from manli.accounting.entries import Item
 from manli.accounting.roles import put_back
@@ -10,13 +10,23 @@ from manli.checking.aligning import AlignedClaim
 from manli.checking.listing import strays
 from manli.checking.overlap import overlap_penalty
 from manli.checking.reply import Excerpt
-from manli.checking.retrieval import is_read_whole
+from manli.checking.retrieval import is_read_whole, widened
 from manli.checking.source import Source
-from manli.checking.terms import is_content, stems
-from manli.judges.protocol import Judge, Judgement, Standards, WordScore, judgements, standards_of
+from manli.checking.wording import written_out
+from manli.judges.protocol import (
+    Judge,
+    Judgement,
+    Standards,
+    WordScore,
+    closer_of,
+    judgements,
+    standards_of,
+)
 
 _CHANGED_FACT, _OTHER_FINDING = 0.05, 0.35
 """The share of its support that a claim keeps, if a copy has another fact or else any finding."""
+_MOST_CHARACTERS = 1_700
+"""Of evidence with its headings and keys. A network might not read the end of more."""
 
 
 @dataclass
@@ -41,17 +51,49 @@ def answers_for(
 ) -> list[Answer]:
     asked = [k for k, claim in enumerate(claims) if not claim.query.is_quoted]
     shown = {k: shown_claim(claims[k]) for k in asked}
-    found = judgements(judge, [(shown_evidence(claims[k]), shown[k].string) for k in asked])
+    standards, closer = standards_of(judge), closer_of(judge)
+    if is_read_whole(source):
+        judge = closer  # Skimming so little would save little.
+    found = _judged({k: claims[k] for k in asked}, shown, judge)
+    again = {
+        k: with_more_evidence(source, claims[k])
+        for k in asked
+        if found[k].entailment < standards.doubt and not claims[k].edits.findings
+    }
+    again = {k: each for k, each in again.items() if closer is not judge or each is not claims[k]}
+    found |= _judged(again, shown, closer)
     answers = [Answer() for _ in claims]
-    for k, judgement in zip(asked, found, strict=True):
-        answers[k] = _answer(source, claims[k], judgement, shown[k], standards_of(judge))
+    for k in asked:
+        answers[k] = _answer(source, claims[k], found[k], shown[k], standards)
         if k and claims[k].query.includes_previous:
             # Both claims were judged as one, and the first has its own verdict.
             before = max(answers[k - 1].judged, threshold, answers[k].judged, 1e-9)
             answers[k].judged /= before
-    passing = [(claims[k], answers[k]) for k in asked if answers[k].support >= threshold]
+    passing = [
+        (again.get(k, claims[k]), answers[k]) for k in asked if answers[k].support >= threshold
+    ]
     _weigh_edits(source, passing, judge, threshold)
     return answers
+
+
+def _judged(
+    claims: dict[int, AlignedClaim], shown: dict[int, Excerpt], judge: Judge
+) -> dict[int, Judgement]:
+    pairs = [(shown_evidence(claim), shown[k].string) for k, claim in claims.items()]
+    return dict(zip(claims, judgements(judge, pairs), strict=True))
+
+
+def with_more_evidence(source: Source, claim: AlignedClaim) -> AlignedClaim:
+    """The claim itself if there is no more, or if its context has ruled out the rest."""
+    query = claim.query
+    if query.is_pinned:
+        return claim
+    evidence = widened(source, query.claim, query.retrieved)
+    words = written_out([source[number] for number in evidence])
+    if len(evidence) == len(query.retrieved.evidence) or len(words) > _MOST_CHARACTERS:
+        return claim
+    retrieved = query.retrieved._replace(evidence=evidence)
+    return replace(claim, query=replace(query, retrieved=retrieved, evidence=words))
 
 
 def shown_claim(claim: AlignedClaim) -> Excerpt:
@@ -144,8 +186,7 @@ def _needs_showing(source: Source, item: Item) -> bool:
     """An added word that the source has elsewhere cannot be judged by one sentence."""
     if item.old or not any(unit.says_much for unit in item.new):
         return True
-    words = (key for unit in item.new for key in stems(unit.text) if is_content(key))
-    return any(not source.holders(word) for word in words)
+    return any(source.lacks(unit.text) for unit in item.new)
 
 
 def _odds(probability: float) -> float:

@@ -26,14 +26,16 @@ from manli.choosing import AlignerChoice, aligner_of
 from manli.documents.options import MAX_CHARS
 from manli.english import looks_foreign
 from manli.errors import InputError, ManliError, ResourceError, SolverError
+from manli.judges.base import BaseJudge
 from manli.judges.choosing import JudgeChoice, default_network, folder_of, judge_for, prepared
 from manli.judges.protocol import standards_of
+from manli.judges.shipped import side_by_side
 from manli.judges.small import SmallJudge
 from manli.neural.entailment import EntailmentNetwork
 from manli.neural.sentences import SentenceEncoder
 from manli.parallel import ordered_map
 
-_PAIRS_IN_A_BATCH, _PAIRS_WORTH_A_WORKER = 4, 32
+_PAIRS_IN_A_BATCH, _PAIRS_WORTH_A_WORKER = 8, 32
 _CLAIMS_AT_ONCE = 32
 _OTHER_CLAIMS = 0.5
 """The power of their supports by which the other claims lower that of a text's worst."""
@@ -74,9 +76,10 @@ class Checker:
     ) -> "Checker":
         """A claim whose support is below `threshold` (by default 0.5) is flagged.
 
-        `judge` is ``rules``, ``small``, ``base``, a registered name or a function. `aligner` is an
-        Aligner, or a model's name or path. One with no network of its own, such as ``classic``,
-        means rules alone unless a judge is given. A ResourceError says if a network cannot be had.
+        `judge` is ``rules``, ``small``, ``base``, ``large``, a registered name or a function.
+        `aligner` is an Aligner, or a model's name or path. One with no network of its own, such as
+        ``classic``, means rules alone unless a judge is given. A ResourceError says if a network
+        cannot be had.
         """
         loaded = aligner_of("classic" if aligner is None else aligner)
         chosen = judge_for(
@@ -96,7 +99,7 @@ class Checker:
     @property
     def _encoder(self) -> SentenceEncoder | None:
         """With any other judge, nothing more is fetched or run."""
-        is_base = getattr(self.judge, "name", "") == "base"
+        is_base = isinstance(self.judge, BaseJudge)
         return _sentence_encoder(folder_of(self.aligner)) if is_base else None
 
     def check(self, premise: Any, hypothesis: Any, question: str | None = None) -> Evidence:
@@ -143,11 +146,15 @@ class Checker:
         )
 
     def _check_batch(self, items: list[Any]) -> Iterator[Evidence | ManliError]:
-        for item in items:
-            try:
-                yield item if isinstance(item, ManliError) else self.check(*item)
-            except (InputError, SolverError) as error:
-                yield error.with_traceback(None)
+        # One text is read and aligned while the network judges another.
+        each = side_by_side if isinstance(self.judge, BaseJudge) else map
+        return each(self._outcome, items)
+
+    def _outcome(self, item: Any) -> Evidence | ManliError:
+        try:
+            return item if isinstance(item, ManliError) else self.check(*item)
+        except (InputError, SolverError) as error:
+            return error.with_traceback(None)
 
     def _claims(
         self, premise: Premise, text: str, assertions: Sequence[Assertion], question: str

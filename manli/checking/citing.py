@@ -11,7 +11,7 @@ from manli.checking.reply import Citation
 from manli.checking.source import Source
 from manli.checking.terms import is_content, stems
 from manli.facts import digits_agree, read_facts
-from manli.judges.protocol import Judge, judgements
+from manli.judges.protocol import Judge, closer_of, judgements
 from manli.text import ROOT, Span
 
 _MISCITED = 0.1
@@ -87,7 +87,7 @@ def _is_backed(
     excerpt = replace(query.assertion.excerpt, string=claim)
     asked = query_of(source, replace(query.assertion, excerpt=excerpt), among=among)
     claim = query.claim if query.assertion.is_short_answer else asked.claim
-    return judgements(judge, [(asked.evidence, claim)])[0].entailment >= threshold
+    return judgements(closer_of(judge), [(asked.evidence, claim)])[0].entailment >= threshold
 
 
 def _opens_with_verb(aligned: AlignedClaim, start: int) -> bool:

@@ -6,20 +6,15 @@ from manli.checking.aligning import AlignedClaim
 from manli.checking.source import Source
 from manli.checking.terms import is_content, stems
 
-# What the logit of support loses. The last two were chosen on the held-out claims, which have too
+# What the logit of support loses. The last two were chosen on the held-out texts, which have too
 # few pasted ones to choose the first.
-_LOG_SEAMS, _LOG_NEW_WORDS, _NEW_NAME = 0.7, 0.4, 1.0
+_LOG_SEAMS, _LOG_NEW_WORDS, _NEW_NAME = 0.7, 1.0, 1.0
 _MOST_NEW_PAIRS = 0.3
 
 
 def overlap_penalty(source: Source, claim: AlignedClaim) -> float:
     """For being pasted together from the evidence, and for words that the source has nowhere."""
-    new = [
-        unit
-        for unit in claim.edits.pairing.new
-        if unit.kind == "content"
-        if any(is_content(key) and not source.holders(key) for key in stems(unit.text))
-    ]
+    new = [u for u in claim.edits.pairing.new if u.kind == "content" and source.lacks(u.text)]
     seams = _seams(claim.query.assertion.excerpt.string, claim.query.evidence)
     has_name = any(unit.is_name for unit in new) and not claim.query.assertion.is_short_answer
     return (

@@ -13,6 +13,8 @@ from manli.english.grammar import POINTING_BACK
 # In words and signs. A source within the first is read whole. Evidence is filled up to the second
 # when a word of the claim is in none of it, and up to the third when many are not.
 _WHOLE, _USUAL, _MOST = 120, 85, 140
+_WIDEST = 250
+"""The same, for a second look."""
 _MANY_LACKING, _NEARLY_ALL_LACKING = 0.3, 0.65
 _SHORTLIST, _ENCODED = 24, 16
 _COMMONEST = 2_000
@@ -68,6 +70,15 @@ def retrieve(
         others = [*search.shortlist[:3], *beside, *search.shortlist[3:], *allowed[:4]]
         search.extend(chosen, others, _MOST if lacking > _MANY_LACKING else _USUAL)
     return Retrieved(sorted({*chosen, *given}), matching or chosen[:1])
+
+
+def widened(source: Source, claim: str, retrieved: Retrieved) -> list[int]:
+    """The evidence, with the next best statements and the neighbours of the best."""
+    search, chosen = _Search(source, claim, None), list(retrieved.evidence)
+    beside = [number + step for number in retrieved.matching[:2] for step in (-1, 1)]
+    others = [*search.shortlist[:4], *beside, *search.shortlist[4:], *source.distinct[:6]]
+    search.extend(chosen, others, _WIDEST)
+    return sorted(chosen)
 
 
 class _Search:

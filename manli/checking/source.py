@@ -60,6 +60,10 @@ class Source:
     def holders(self, term: str) -> Sequence[int]:
         return self._holders.get(term, ())
 
+    def lacks(self, words: str) -> bool:
+        """Whether any content word among these is in no statement."""
+        return any(is_content(key) and not self.holders(key) for key in stems(words))
+
     def copies(self, sentence: str) -> list[int]:
         """The statements that are this sentence, but for typography."""
         wording = _wording(sentence)
@@ -128,7 +132,7 @@ class Source:
         return units(self.encoder.of_words(_PIECE.findall(words) or ["."]).in_context.mean(0))
 
     def _note_spellings(self, words: str) -> None:
-        for word in WORD.findall(words):
+        for word in WORD.findall(words) if self.encoder else ():
             if word.isalpha() and is_content(key := stem(word)):
                 self._spellings.setdefault(key, word)
 

@@ -9,10 +9,11 @@ from manli.errors import ResourceError
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--only",
-        choices=list(_FETCHERS),
+        choices=[*_FETCHERS, *_ON_REQUEST],
         help="fetch one of them. The classic model needs only the parser; deep-encoder is for "
         "the deep models, spans, relations, check and diff; judge is for check and diff; "
-        "multilingual needs only multilingual-encoder",
+        "multilingual needs only multilingual-encoder; large-judge is for --judge large, and is "
+        "fetched only if named",
     )
 
 
@@ -21,7 +22,7 @@ def run(args: argparse.Namespace) -> int:
     failures = []
     for name in [args.only] if args.only else _FETCHERS:
         try:
-            print(f"{name}: {_FETCHERS[name]()}", flush=True)
+            print(f"{name}: {(_FETCHERS | _ON_REQUEST)[name]()}", flush=True)
         except ResourceError as error:
             failures.append(str(error))
     if failures:
@@ -63,6 +64,13 @@ def _judge() -> Path:
     return fetch_judge()
 
 
+def _large_judge() -> Path:
+    from manli.judges import fetch_judge
+
+    return fetch_judge(large=True)
+
+
+_ON_REQUEST = {"large-judge": _large_judge}
 _FETCHERS = {
     "parser": _parser,
     "encoder": _encoder,

@@ -11,7 +11,7 @@ from manli.judges.protocol import Judge
 if TYPE_CHECKING:
     from manli.aligner import Aligner
 
-NAMES = ("rules", "small", "base")
+NAMES = ("rules", "small", "base", "large")
 JudgeChoice = Judge | str | None
 
 _ENTRY_POINTS = "manli.judges"
@@ -33,7 +33,7 @@ def judge_for(choice: JudgeChoice, aligner: "Aligner") -> Judge:
         from manli.judges.small import SmallJudge
 
         return SmallJudge(aligner.parser, folder_of(aligner))
-    return _base(folder_of(aligner)) if choice == "base" else _registered(choice)
+    return _loaded_once(choice, folder_of(aligner)) if choice in NAMES else _registered(choice)
 
 
 def default_network(aligner: "Aligner") -> str:
@@ -55,19 +55,19 @@ def prepared(judge: Judge) -> Judge:
     return judge
 
 
-def fetch_judge() -> Path:
-    """The folder of the published network that `base` starts from."""
-    from manli.judges.base import BASE
+def fetch_judge(*, large: bool = False) -> Path:
+    """The folder of the published network that `base`, or else `large`, starts from."""
+    from manli.judges.base import BASE, LARGE
     from manli.neural.encoder.fetching import fetch_encoder
 
-    return fetch_encoder(BASE.published)
+    return fetch_encoder((LARGE if large else BASE).published)
 
 
 @cache
-def _base(folder: str | None) -> Judge:
-    from manli.judges.base import BaseJudge
+def _loaded_once(name: str, folder: str | None) -> Judge:
+    from manli.judges.base import BaseJudge, LargeJudge
 
-    return BaseJudge(folder)
+    return LargeJudge(folder) if name == LargeJudge.name else BaseJudge(folder)
 
 
 def _registered(name: str) -> Any:

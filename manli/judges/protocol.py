@@ -45,6 +45,8 @@ class Standards(NamedTuple):
     """For a claim where retrieval can have missed nothing, as when the source is read whole."""
     overlap: float = 0.0
     """From 0 to 1: how far a claim's support is lowered for new words, or for being pasted."""
+    doubt: float = 0.0
+    """Below it, a claim is judged again with more of its source."""
 
 
 class Judge(Protocol):
@@ -54,6 +56,11 @@ class Judge(Protocol):
 
 def standards_of(judge: Judge) -> Standards:
     return getattr(judge, "standards", Standards())
+
+
+def closer_of(judge: Judge) -> Judge:
+    """For a second look. Only a judge that skims its evidence has another for that."""
+    return getattr(judge, "closer", judge)
 
 
 def judgements(judge: Judge, pairs: Sequence[tuple[str, str]]) -> list[Judgement]:

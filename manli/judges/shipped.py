@@ -1,7 +1,7 @@
 """What manli's own judges have in common: raw scores, and a calibration under their name."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
@@ -15,12 +15,13 @@ Made = TypeVar("Made")
 _MOST_THREADS = 4
 
 
-def side_by_side(run: Callable[[Given], Made], items: Sequence[Given]) -> list[Made]:
-    """ONNX Runtime lets other threads go on while a network runs."""
+def side_by_side(run: Callable[[Given], Made], items: Sequence[Given]) -> Iterator[Made]:
+    """In order. ONNX Runtime lets other threads go on while a network runs."""
     if len(items) < 2 or is_worker():
-        return list(map(run, items))
+        yield from map(run, items)
+        return
     with ThreadPoolExecutor(min(len(items), _MOST_THREADS, cores())) as pool:
-        return list(pool.map(run, items))
+        yield from pool.map(run, items)
 
 
 class ShippedJudge(ABC):

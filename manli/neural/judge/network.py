@@ -13,15 +13,15 @@ from manli._util.cache import built_file
 from manli.neural.encoder.fetching import Published, encoder_folder
 from manli.neural.encoder.subwords import TOKENIZER_FILE, WEIGHTS_FILE, map_arrays
 from manli.neural.judge.narrowing import kept_counts
-from manli.neural.judge.weights import LONGEST, Arrays, count_layers, distance_rows, joined
+from manli.neural.judge.weights import EMBEDDINGS, LONGEST, Arrays, joined
 from manli.neural.runtime import Graph
 from manli.parsing.words import encodable
 from manli.text import Span
 
-EMBEDDINGS = "embeddings.word_embeddings.weight"
+MARKS = 3
 
 _LONGEST_CLAIM = 250
-_ROWS = distance_rows()
+_CLOSE_BREADTH = 4.0
 
 
 class Subwords(NamedTuple):
@@ -34,7 +34,15 @@ class Subwords(NamedTuple):
 
     @property
     def claim(self) -> int:
-        return len(self.offsets) + 2
+        """How many of them are the claim's, or marks."""
+        return len(self.offsets) + MARKS
+
+    @property
+    def places(self) -> np.ndarray:
+        """The order in which the network holds them: the marks, the claim, the evidence."""
+        last = len(self.ids) - 1
+        middle = last - len(self.offsets) - 1
+        return np.r_[0, middle, last, middle + 1 : last, 1:middle]
 
 
 class Logits(NamedTuple):
@@ -67,21 +75,18 @@ class Splitter:
             for text in (evidence, claim)
         )
         claimed = second.ids[:_LONGEST_CLAIM]
-        stated = first.ids[: LONGEST - len(claimed) - 3]
+        stated = first.ids[: LONGEST - len(claimed) - MARKS]
         ids = [self._start, *stated, self._end, *claimed, self._end]
         return Subwords(ids, second.offsets[:_LONGEST_CLAIM], len(claimed) == len(second.ids))
 
 
-def feed(checkpoint: Arrays, subwords: Subwords) -> dict[str, np.ndarray]:
-    length, claim = len(subwords.ids), subwords.claim
-    places = np.arange(length)
+def feed(checkpoint: Arrays, subwords: Subwords, breadth: float) -> dict[str, np.ndarray]:
+    places = subwords.places
     return {
-        "embedded": checkpoint[EMBEDDINGS][subwords.ids].astype(np.float32),
+        "embedded": checkpoint[EMBEDDINGS][np.take(subwords.ids, places)].astype(np.float32),
         "places": places,
-        "distance_rows": _ROWS[LONGEST - length + 1 : LONGEST + length],
-        "is_evidence": ((places > 0) & (places < length - claim)).astype(np.float32),
-        "claim_start": np.array([-claim]),
-        "counts": np.array(list(kept_counts(count_layers(checkpoint), claim).values())),
+        "claim": np.array([subwords.claim]),
+        "counts": np.minimum(kept_counts(subwords.claim, breadth), len(places)),
     }
 
 
@@ -90,6 +95,8 @@ class NetworkFiles:
     published: Published
     graph: Path
     difference: Path
+    breadth: float = 1.0
+    """How much of the evidence goes on at each cut. More is slower, and a little better."""
 
 
 class JudgeNetwork:
@@ -103,10 +110,11 @@ class JudgeNetwork:
     def __reduce__(self) -> tuple[Any, Sequence[Any]]:
         return JudgeNetwork, (self._files, self._folder)
 
-    def __call__(self, evidence: str, claim: str) -> Logits:
+    def __call__(self, evidence: str, claim: str, closely: bool = False) -> Logits:
         splitter, checkpoint, graph = self.load()
         subwords = splitter(evidence, claim)
-        found = graph.run(feed(checkpoint, subwords), ["verdicts", "faults"])
+        breadth = max(self._files.breadth, _CLOSE_BREADTH if closely else 0)
+        found = graph.run(feed(checkpoint, subwords, breadth))
         return Logits(found["verdicts"], found["faults"], subwords)
 
     def fetch(self) -> Path:

@@ -12,6 +12,7 @@ HEAD_SIZE = 64
 MIXED = 32
 """Inputs that are rotated together before they are rounded."""
 EPSILON = 1e-7
+EMBEDDINGS = "embeddings.word_embeddings.weight"
 PROJECTIONS = {
     "attend": [f"attention.self.{name}_proj" for name in ("query", "key", "value")],
     "merge": ["attention.output.dense"],
@@ -21,6 +22,9 @@ PROJECTIONS = {
 
 _NORMS = {"first_norm": "attention.output.LayerNorm", "second_norm": "output.LayerNorm"}
 _EXACT_DISTANCES = 128
+_AHEAD = np.r_[1:8, np.rint(np.geomspace(8, 300, 16))].astype(np.int64)
+_DISTANCES = np.r_[-_AHEAD[::-1], 0, _AHEAD]
+"""The published table's far rows differ little, and a tenth of them does as well."""
 _LARGEST_WEIGHT = 63
 """Processors without VNNI add two products in 16 bits, which a full byte would overflow."""
 
@@ -36,6 +40,11 @@ def distance_rows() -> np.ndarray:
     far = np.ceil(np.log(np.maximum(size, 1) / exact) / np.log((LONGEST - 1) / exact) * (exact - 1))
     buckets = np.where(size <= exact, distance, (far + exact) * np.sign(distance))
     return (buckets + 2 * exact).clip(0, 4 * exact - 1).astype(np.int64)
+
+
+def distance_bands() -> np.ndarray:
+    """Like `distance_rows`, but the nearest of `_DISTANCES`."""
+    return np.abs(np.arange(-LONGEST, LONGEST + 1)[:, None] - _DISTANCES).argmin(1)
 
 
 def rotation() -> np.ndarray:
@@ -56,7 +65,7 @@ def pretrained(checkpoint: Arrays) -> Iterator[tuple[str, np.ndarray]]:
         yield f"norm.{kind}", read(f"embeddings.LayerNorm.{kind}")
         yield f"pooler.{kind}", read(f"pooler.dense.{kind}")
         yield f"verdict.{kind}", read(f"classifier.{kind}")
-    table = read("encoder.rel_embeddings.weight").T
+    table = read("encoder.rel_embeddings.weight").T[distance_rows()[LONGEST + _DISTANCES]]
     table = (table - table.mean(1, keepdims=True)) / np.sqrt(table.var(1, keepdims=True) + EPSILON)
     table = table * read("encoder.LayerNorm.weight") + read("encoder.LayerNorm.bias")
     width = table.shape[1]
@@ -70,7 +79,7 @@ def pretrained(checkpoint: Arrays) -> Iterator[tuple[str, np.ndarray]]:
             found[f"attend.{kind}"][..., :width] *= (3 * HEAD_SIZE) ** -0.5
         # The distances keep their published projections, so training need not compute them.
         places = table @ found["attend.weight"][:, : 2 * width] + found["attend.bias"][: 2 * width]
-        queries, keys = places.reshape(len(table), 2, -1, HEAD_SIZE).transpose(1, 2, 0, 3)
+        queries, keys = places.reshape(len(table), 2, -1, HEAD_SIZE).transpose(1, 2, 3, 0)
         found |= {"place_queries": queries, "place_keys": keys}
         yield from ((f"layers.{layer}.{name}", array) for name, array in found.items())
 

@@ -1,37 +1,46 @@
 """SmoothQuant's factors: a few of DeBERTa's inputs are twenty times the rest."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from manli.training.judge.network import JudgeNetwork, Projection, Reading
+from manli.neural.judge.network import Subwords
+from manli.training.judge.batches import batch_of
+from manli.training.judge.network import JudgeNetwork, Projection
 
 _STRENGTH = 0.5
 """How much of the inputs' unevenness is moved into the weights."""
 
 
-def evening_factors(network: JudgeNetwork, samples: Sequence[Reading]) -> dict[str, np.ndarray]:
+@torch.no_grad()
+def evening_factors(
+    network: JudgeNetwork, samples: Sequence[Subwords], breadth: float
+) -> dict[str, np.ndarray]:
     names = {
         module: name
-        for name, module in network.named_modules()
-        if isinstance(module, Projection) and name.startswith("layers.")
+        for name, module in network.layers.named_modules(prefix="layers")
+        if isinstance(module, Projection)
     }
-    seen: dict[str, np.ndarray] = {}
-
-    def note(projection: Projection, inputs: tuple[Tensor]) -> None:
-        centre = inputs[0].mean(0)
-        # The fourth power heeds the large inputs, without hanging on one of them.
-        size = (inputs[0] - centre).pow(4).mean(0) ** 0.25
-        weights = projection.weight.square().mean(1).sqrt()
-        factor = (weights / size.clamp(min=size.median())) ** _STRENGTH
-        seen[f"{names[projection]}.centre"] = centre.numpy()
-        seen[f"{names[projection]}.evening"] = (factor / factor.median()).numpy()
-
-    hooks = [projection.register_forward_pre_hook(note) for projection in names]
-    with torch.no_grad():
-        network(samples)
+    seen: dict[Projection, list[Tensor]] = defaultdict(list)
+    hooks = [
+        projection.register_forward_pre_hook(lambda module, given: seen[module].append(given[0][0]))
+        for projection in names
+    ]
+    for sample in samples:  # One at a time, so that no padding is counted.
+        network(batch_of([sample], network.device), breadth)
     for hook in hooks:
         hook.remove()
-    return seen
+    found = {}
+    for projection, name in names.items():
+        inputs = torch.cat(seen[projection]).float()
+        centre = inputs.mean(0)
+        # The fourth power heeds the large inputs, without hanging on one of them.
+        size = (inputs - centre).pow(4).mean(0) ** 0.25
+        weights = projection.weight.float().square().mean(1).sqrt()
+        factor = (weights / size.clamp(min=size.median())) ** _STRENGTH
+        found[f"{name}.centre"] = centre.cpu().numpy()
+        found[f"{name}.evening"] = (factor / factor.median()).cpu().numpy()
+    return found

@@ -6,19 +6,25 @@ from typing import Any
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
-from manli.neural.judge.narrowing import PASSED_ON, first_trained, kept_counts, word_layers
-from manli.neural.judge.weights import EPSILON, HEAD_SIZE, MIXED, Arrays, count_layers
+from manli.neural.judge.narrowing import cut_layers, word_layers
+from manli.neural.judge.network import MARKS
+from manli.neural.judge.weights import (
+    EPSILON,
+    HEAD_SIZE,
+    LONGEST,
+    MIXED,
+    Arrays,
+    count_layers,
+    distance_bands,
+)
 
 _INPUTS = {
     "embedded": TensorProto.FLOAT,
     "places": TensorProto.INT64,
-    "distance_rows": TensorProto.INT64,
-    "is_evidence": TensorProto.FLOAT,
-    "claim_start": TensorProto.INT64,
+    "claim": TensorProto.INT64,
     "counts": TensorProto.INT64,
 }
 _END = np.iinfo(np.int64).max
-_FIRST = 1e9
 
 
 class _Builder:
@@ -47,101 +53,97 @@ class _Builder:
         return self.Add(self.MatMul(inputs, f"{name}.weight"), f"{name}.bias")
 
     def rounded_dense(self, inputs: str, name: str) -> str:
-        """Each subword has its own scale, so a loud one does not drown the rest."""
-        even = self.Mul(self.Sub(inputs, f"{name}.centre"), f"{name}.evening")
-        rotated = self.MatMul(self.Reshape(even, [-1, MIXED]), "rotation")
-        even = self.Reshape(rotated, self.Shape(even))
+        return self._product(self._evened(inputs, name), name, "", f"{name}.bias")
+
+    def rounded_by_rows(self, inputs: str, name: str) -> str:
+        """Each subword has its own scale, so a loud one does not drown the rest. It is slower."""
+        even = self._evened(inputs, name)
         highest, lowest = (side(even, [1]) for side in (self.ReduceMax, self.ReduceMin))
         size = self.Max(highest, self.Neg(lowest), 1e-6)
-        product = self.DynamicQuantizeMatMul(
-            self.Mul(even, self.Reciprocal(size)),
-            f"{name}.weight",
-            f"{name}.step",
-            domain="com.microsoft",
-        )
+        product = self._product(self.Mul(even, self.Reciprocal(size)), name)
         return self.Add(self.Mul(product, size), f"{name}.bias")
+
+    def _evened(self, inputs: str, name: str) -> str:
+        even = self.Mul(self.Sub(inputs, f"{name}.centre"), f"{name}.evening")
+        rotated = self.MatMul(self.Reshape(even, [-1, MIXED]), "rotation")
+        return self.Reshape(rotated, self.Shape(even))
+
+    def _product(self, inputs: str, name: str, *rest: str) -> str:
+        weights = f"{name}.weight", f"{name}.step"
+        return self.DynamicQuantizeMatMul(inputs, *weights, *rest, domain="com.microsoft")
 
     def norm(self, inputs: str, name: str) -> str:
         return self.LayerNormalization(inputs, f"{name}.weight", f"{name}.bias", epsilon=EPSILON)
 
-    def times_transposed(self, left: str, right: str) -> str:
-        return self.FusedMatMul(left, right, transB=1, domain="com.microsoft")
+    def scorer(self, inputs: str, name: str) -> str:
+        features = self.Gelu(self.dense(inputs, f"{name}.features"))
+        return self.Reshape(self.dense(features, f"{name}.score"), [-1])
 
 
 def judge_graph(checkpoint: Arrays, weights: Arrays) -> bytes:
-    """`weights` gives only names and shapes. The outputs `middle*` are where training starts."""
+    """`weights` gives only names and shapes."""
     graph, depth = _Builder(), count_layers(checkpoint)
-    heads = weights["norm.bias"].size // HEAD_SIZE
-    cuts = list(kept_counts(depth, 0))
-    states, places, is_evidence = graph.norm("embedded", "norm"), "places", "is_evidence"
-    words, apart = [], _distances(graph, places, heads)
+    heads, _, bands = weights["layers.0.place_keys"].shape
+    cuts, words = cut_layers(depth), []
+    states, places = graph.norm("embedded", "norm"), "places"
+    look_ups = _look_ups(graph, places, places, bands)
     for k in range(depth):
-        if k == first_trained(depth):
-            graph.Identity(states, name="middle")
-            graph.Identity(places, name="middle_places")
         name = f"layers.{k}"
-        attention, values = _attention(graph, states, apart, name, heads)
+        projected = graph.Reshape(graph.rounded_dense(states, f"{name}.attend"), [0, -1, HEAD_SIZE])
+        by_head = graph.Transpose(projected, perm=[1, 0, 2])
+        queries, keys, values = graph.Split(by_head, [heads] * 3, outputs=3)
         if k in cuts:
-            kept = _most_heeded(graph, attention, is_evidence, cuts.index(k))
-            attention = graph.Gather(attention, kept, axis=1)
-            states, places, is_evidence = (
-                graph.Gather(each, kept) for each in (states, places, is_evidence)
-            )
-            apart = _distances(graph, places, heads)
-        mixed = graph.Reshape(
-            graph.Transpose(graph.MatMul(attention, values), perm=[1, 0, 2]), [0, -1]
-        )
-        states = graph.Add(states, graph.rounded_dense(mixed, f"{name}.merge"))
-        states = graph.norm(states, f"{name}.first_norm")
+            kept = _most_needed(graph, graph.scorer(states, f"needs.{k}"), cuts.index(k))
+            every, places = places, graph.Gather(places, kept)
+            states, queries = graph.Gather(states, kept), graph.Gather(queries, kept, axis=1)
+            look_ups = _look_ups(graph, places, every, bands)
+        attention = _attention(graph, queries, keys, look_ups, name, heads)
+        if k in cuts:
+            look_ups = _look_ups(graph, places, places, bands)
+        mixed = graph.Transpose(graph.MatMul(attention, values), perm=[1, 0, 2])
+        change = graph.rounded_dense(graph.Reshape(mixed, [0, -1]), f"{name}.merge")
+        states = graph.norm(graph.Add(states, change), f"{name}.first_norm")
         wide = graph.Gelu(graph.rounded_dense(states, f"{name}.widen"))
-        states = graph.Add(states, graph.rounded_dense(wide, f"{name}.narrow"))
-        states = graph.norm(states, f"{name}.second_norm")
+        change = graph.rounded_by_rows(wide, f"{name}.narrow")
+        states = graph.norm(graph.Add(states, change), f"{name}.second_norm")
         if k in word_layers(depth):
-            words.append(graph.Slice(states, graph.Add("claim_start", [1]), [-1]))
+            words.append(graph.Slice(states, [MARKS], "claim"))
     pooled = graph.Gelu(graph.dense(graph.Slice(states, [0], [1]), "pooler"))
     graph.Reshape(graph.dense(pooled, "verdict"), [-1], name="verdicts")
-    features = graph.Gelu(graph.dense(graph.Concat(*words, axis=1), "word_features"))
-    graph.Reshape(graph.dense(features, "word_fault"), [-1], name="faults")
+    graph.Identity(graph.scorer(graph.Concat(*words, axis=1), "words"), name="faults")
     return _serialised(graph, weights)
 
 
-def _distances(graph: _Builder, places: str, heads: int) -> str:
-    """(heads, queries, keys): where each pair's distance stands in `distance_rows`."""
-    reach = graph.Slice(places, [-1], [_END])
-    apart = graph.Add(graph.Sub(places, graph.Unsqueeze(places, [1])), reach)
-    return graph.Expand(apart, [heads, 1, 1])
-
-
-def _attention(graph: _Builder, states: str, apart: str, name: str, heads: int) -> tuple[str, str]:
-    projected = graph.Reshape(graph.rounded_dense(states, f"{name}.attend"), [0, -1, HEAD_SIZE])
-    by_head = graph.Transpose(projected, perm=[1, 0, 2])
-    queries, keys, values = graph.Split(by_head, [heads] * 3, outputs=3)
-    to_rows, from_rows = "distance_rows", graph.Slice("distance_rows", [-1], [-_END], [0], [-1])
-    to_place, from_place = (
-        graph.GatherElements(
-            graph.times_transposed(content, graph.Gather(f"{name}.{table}", rows, axis=1)),
-            apart,
-            axis=2,
-        )
-        for content, table, rows in (
-            (queries, "place_keys", to_rows),
-            (keys, "place_queries", from_rows),
-        )
+def _look_ups(graph: _Builder, queries: str, keys: str, bands: int) -> tuple[str, str]:
+    """For each query and key, the row of their distance among the query's, and the key's."""
+    apart = graph.Sub(graph.Add(keys, LONGEST), graph.Unsqueeze(queries, [1]))
+    band = graph.Gather(distance_bands(), apart)
+    of_query, of_key = (
+        graph.Range(0, graph.Mul(graph.Size(side), bands), bands) for side in (queries, keys)
     )
-    scores = graph.Add(graph.times_transposed(queries, keys), to_place)
-    return graph.Softmax(graph.Add(scores, graph.Transpose(from_place, perm=[0, 2, 1]))), values
+    return graph.Add(band, graph.Unsqueeze(of_query, [1])), graph.Add(band, of_key)
 
 
-def _most_heeded(graph: _Builder, attention: str, is_evidence: str, cut: int) -> str:
-    of_claim = graph.Slice(attention, "claim_start", [_END], [1])
-    heeded = graph.ReduceSum(graph.ReduceMax(of_claim, [1], keepdims=0), [0], keepdims=0)
-    heeded = graph.Mul(heeded, is_evidence)
-    passed_on = graph.MatMul(heeded, graph.ReduceMean(attention, [0], keepdims=0))
-    heeded = graph.Add(heeded, graph.Mul(passed_on, PASSED_ON))
-    heeded = graph.Add(heeded, graph.Mul(graph.Sub(1.0, is_evidence), _FIRST))
-    most = graph.Min(graph.Slice("counts", [cut], [cut + 1]), graph.Shape(heeded))
-    _, kept = graph.TopK(heeded, most, outputs=2)
-    return graph.TopK(kept, most, largest=0, outputs=2)[0]
+def _attention(
+    graph: _Builder, queries: str, keys: str, look_ups: tuple[str, str], name: str, heads: int
+) -> str:
+    def by_distance(content: str, table: str, rows: str) -> str:
+        # With the heads last, one look-up serves them all.
+        scores = graph.Reshape(graph.MatMul(content, f"{name}.{table}"), [heads, -1])
+        return graph.Gather(graph.Transpose(scores), rows)
+
+    to_place = by_distance(queries, "place_keys", look_ups[0])
+    by_place = graph.Add(to_place, by_distance(keys, "place_queries", look_ups[1]))
+    by_content = graph.FusedMatMul(queries, keys, transB=1, domain="com.microsoft")
+    return graph.Softmax(graph.Add(by_content, graph.Transpose(by_place, perm=[2, 0, 1])))
+
+
+def _most_needed(graph: _Builder, needs: str, cut: int) -> str:
+    """The marks and the claim stay first, in their order."""
+    more = graph.Sub(graph.Slice("counts", [cut], [cut + 1]), "claim")
+    _, evidence = graph.TopK(graph.Slice(needs, "claim", [_END]), more, outputs=2)
+    fixed = graph.Range(0, graph.Squeeze("claim"), 1)
+    return graph.Concat(fixed, graph.Add(evidence, "claim"), axis=0)
 
 
 def _serialised(graph: _Builder, weights: Arrays) -> bytes:
@@ -151,8 +153,7 @@ def _serialised(graph: _Builder, weights: Arrays) -> bytes:
         external.append(TensorProto(name=name, dims=array.shape, data_type=kind))
         external[-1].data_location = TensorProto.EXTERNAL
         external[-1].external_data.add(key="location", value="given at run time")
-    outputs = dict.fromkeys(("verdicts", "faults", "middle"), TensorProto.FLOAT)
-    outputs["middle_places"] = TensorProto.INT64
+    outputs = dict.fromkeys(("verdicts", "faults"), TensorProto.FLOAT)
     given, made = (
         [helper.make_tensor_value_info(name, kind, None) for name, kind in side.items()]
         for side in (_INPUTS, outputs)

@@ -1,6 +1,5 @@
-"""The judge's network in torch. A batch is its pairs' subwords end to end, with no padding."""
+"""The judge's network in torch."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,149 +7,212 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from manli.neural.judge.narrowing import PASSED_ON, kept_counts, word_layers
+from manli.neural.judge.narrowing import cut_layers, kept_counts, word_layers
+from manli.neural.judge.network import MARKS
 from manli.neural.judge.weights import (
+    EMBEDDINGS,
     EPSILON,
     HEAD_SIZE,
     LONGEST,
     PROJECTIONS,
     Arrays,
     count_layers,
-    distance_rows,
+    distance_bands,
     pretrained,
 )
+from manli.training.judge.batches import Batch, below
 
-WORD_WIDTH = 192
-_ROWS = torch.tensor(distance_rows())
-
-
-class Reading(NamedTuple):
-    """A pair on its way through the layers. The claim's subwords come last."""
-
-    states: Tensor
-    places: Tensor
-    """Where each subword stood before any was dropped."""
-    claim: int
-    """How many of them are the claim's, with the marks before and after it."""
+_WORD_WIDTH, _NEED_WIDTH = 192, 32
+_PASSED_ON = 1.5
+"""The weight of what a needed subword itself attends to, such as the "not" before it."""
+_FIRST = 1e6
 
 
-class Projection(nn.Module):
+class Cut(NamedTuple):
+    """The subwords that came to a cut."""
+
+    needs: Tensor
+    is_evidence: Tensor
+
+
+class Outputs(NamedTuple):
+    verdicts: Tensor
+    faults: Tensor
+    """For each subword of a claim. Past its end they mean nothing."""
+    cuts: list[Cut]
+    heeded: Tensor | None
+    """How much the claim attends to each subword, if nothing is cut."""
+
+
+class Frozen(nn.Module):
+    """A weight and a bias that stay as published."""
+
     weight: Tensor
     bias: Tensor
 
-    def __init__(self, arrays: dict[str, Tensor], name: str, rank: int) -> None:
+    def __init__(self, arrays: dict[str, Tensor], name: str) -> None:
         super().__init__()
         for kind in ("weight", "bias"):
             self.register_buffer(kind, arrays[f"{name}.{kind}"], persistent=False)
-        self.rank = rank
+
+
+class Projection(Frozen):
+    def __init__(self, arrays: dict[str, Tensor], name: str, rank: int) -> None:
+        super().__init__(arrays, name)
+        (inputs, outputs), self.rank = self.weight.shape, rank
         if rank:
-            inputs, outputs = self.weight.shape
             self.down = nn.Parameter(torch.randn(inputs, rank) / inputs**0.5)
             self.up = nn.Parameter(torch.zeros(rank, outputs))
 
     def forward(self, inputs: Tensor) -> Tensor:
-        outputs = torch.addmm(self.bias, inputs, self.weight)
-        return torch.addmm(outputs, inputs @ self.down, self.up) if self.rank else outputs
+        rows = inputs.flatten(0, 1).to(self.weight.dtype)
+        outputs = torch.addmm(self.bias, rows, self.weight)
+        if self.rank:
+            outputs = torch.addmm(outputs, rows @ self.down, self.up)
+        return outputs.unflatten(0, inputs.shape[:2])
+
+
+class Head(nn.Module):
+    def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(weight.clone())
+        self.bias = nn.Parameter(torch.zeros(weight.shape[1]) if bias is None else bias.clone())
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return functional.linear(inputs, self.weight.T, self.bias)
+
+
+class Scorer(nn.Module):
+    """One number for each subword."""
+
+    def __init__(self, inputs: int, width: int) -> None:
+        super().__init__()
+        self.features = Head(torch.randn(inputs, width) / inputs**0.5)
+        self.score = Head(torch.randn(width, 1) * 0.01)
+
+    def forward(self, states: Tensor) -> Tensor:
+        return self.score(functional.gelu(self.features(states)))[..., 0].float()
+
+
+class Norm(Frozen):
+    def forward(self, states: Tensor) -> Tensor:
+        return functional.layer_norm(states, self.bias.shape, self.weight, self.bias, EPSILON)
 
 
 class Layer(nn.Module):
-    def __init__(self, arrays: dict[str, Tensor], rank: int) -> None:
+    place_keys: Tensor
+    place_queries: Tensor
+
+    def __init__(self, arrays: dict[str, Tensor], name: str, rank: int) -> None:
         super().__init__()
-        self.arrays = arrays
         self.attend, self.merge, self.widen, self.narrow = (
-            Projection(arrays, name, rank) for name in PROJECTIONS
+            Projection(arrays, f"{name}.{part}", rank) for part in PROJECTIONS
         )
+        self.first_norm = Norm(arrays, f"{name}.first_norm")
+        self.second_norm = Norm(arrays, f"{name}.second_norm")
+        for table in ("place_keys", "place_queries"):
+            self.register_buffer(table, arrays[f"{name}.{table}"], persistent=False)
 
-    def forward(self, readings: Sequence[Reading], counts: Sequence[int | None]) -> list[Reading]:
-        """Each pair goes on with only as many of its subwords as its count says."""
-        projected = self.attend(torch.cat([each.states for each in readings]))
-        parts = projected.split([len(each.places) for each in readings])
-        mixed, kept = zip(*map(self._attention, parts, readings, counts), strict=True)
-        states = torch.cat([each.states[rows] for each, rows in zip(readings, kept, strict=True)])
-        states = self._norm("first_norm", states + self.merge(torch.cat(mixed)))
-        change = self.narrow(functional.gelu(self.widen(states)))
-        parts = self._norm("second_norm", states + change).split([len(rows) for rows in kept])
-        return [
-            Reading(part, each.places[rows], each.claim)
-            for part, each, rows in zip(parts, readings, kept, strict=True)
-        ]
-
-    def _attention(
-        self, projected: Tensor, reading: Reading, count: int | None
+    def forward(
+        self, states: Tensor, bands: Tensor, is_real: Tensor, kept: Tensor | None, dropout: float
     ) -> tuple[Tensor, Tensor]:
-        length, reach = len(projected), int(reading.places[-1])
-        queries, keys, values = projected.reshape(length, 3, -1, HEAD_SIZE).permute(1, 2, 0, 3)
-        rows = _ROWS[LONGEST - reach : LONGEST + reach + 1]
-        apart = (reading.places - reading.places[:, None] + reach).expand(len(keys), -1, -1)
-        to_place = queries @ self.arrays["place_keys"][:, rows].mT
-        from_place = keys @ self.arrays["place_queries"][:, rows].mT
-        scores = queries @ keys.mT + to_place.gather(2, apart) + from_place.gather(2, apart.mT).mT
-        weights = scores.softmax(-1)
-        kept = torch.arange(length)
-        if count is not None and count < length:
-            kept = _most_heeded(weights.detach(), reading.claim, count)
-            weights = weights[:, kept]
-        return (weights @ values).transpose(0, 1).flatten(1), kept
-
-    def _norm(self, name: str, states: Tensor) -> Tensor:
-        gain, shift = self.arrays[f"{name}.weight"], self.arrays[f"{name}.bias"]
-        return functional.layer_norm(states, gain.shape, gain, shift, EPSILON)
+        """The states of the subwords that are kept, and their attention to all."""
+        projected = self.attend(states).unflatten(2, (3, -1, HEAD_SIZE))
+        queries, keys, values = projected.permute(2, 0, 3, 1, 4)
+        if kept is not None:
+            queries = queries.take_along_dim(kept[:, None, :, None], 2)
+            states = states.take_along_dim(kept[..., None], 1)
+        bands = bands[:, None].expand(-1, keys.shape[1], -1, -1)
+        to_place = (queries @ self.place_keys).float().gather(3, bands)
+        from_place = (keys @ self.place_queries).float().mT.gather(2, bands)
+        scores = to_place + from_place + queries @ keys.mT
+        attention = scores.masked_fill(~is_real[:, None, None], -torch.inf).softmax(-1)
+        mixed = self.merge((attention @ values).transpose(1, 2).flatten(2))
+        states = self.first_norm(states + functional.dropout(mixed, dropout))
+        change = self.narrow(functional.gelu(self.widen(states)))
+        return self.second_norm(states + functional.dropout(change, dropout)), attention
 
 
 class JudgeNetwork(nn.Module):
-    """Its parameters are the difference: adapters from layer `first_trained` on, and the heads."""
+    """Its parameters are the difference: low-rank adapters, and the heads."""
 
-    def __init__(self, checkpoint: Arrays, first_trained: int, rank: int) -> None:
+    embeddings: Tensor
+    bands: Tensor
+
+    def __init__(
+        self, checkpoint: Arrays, rank: int, frozen: int = 0, dtype: torch.dtype = torch.float32
+    ) -> None:
+        """The `frozen` lowest layers get no adapters. Products are computed in `dtype`."""
         super().__init__()
+        self.dtype = dtype
         arrays = {k: torch.tensor(np.ascontiguousarray(v)) for k, v in pretrained(checkpoint)}
-        self.arrays, self.embeddings = arrays, checkpoint["embeddings.word_embeddings.weight"]
+        self.register_buffer("embeddings", torch.tensor(checkpoint[EMBEDDINGS]), persistent=False)
+        self.register_buffer("bands", torch.tensor(distance_bands()), persistent=False)
+        depth, width = count_layers(checkpoint), self.embeddings.shape[1]
+        self.norm = Norm(arrays, "norm")
         self.layers = nn.ModuleList(
-            Layer(_under(arrays, f"layers.{k}."), rank * (k >= first_trained))
-            for k in range(count_layers(checkpoint))
+            Layer(arrays, f"layers.{k}", rank * (k >= frozen)) for k in range(depth)
         )
-        width = self.embeddings.shape[1]
-        self.pooler = Projection(arrays, "pooler", 0)
-        self.verdict = _head(arrays["verdict.weight"])
-        self.verdict["bias"].data.copy_(arrays["verdict.bias"])
-        inputs = width * len(word_layers(len(self.layers)))
-        self.word_features = _head(torch.randn(inputs, WORD_WIDTH) / inputs**0.5)
-        self.word_fault = _head(torch.zeros(WORD_WIDTH, 1))
+        for module in self.layers.modules():
+            if isinstance(module, Projection):
+                module.weight = module.weight.to(dtype)
+        self.needs = nn.ModuleDict({str(k): Scorer(width, _NEED_WIDTH) for k in cut_layers(depth)})
+        self.pooler = Frozen(arrays, "pooler")
+        self.verdict = Head(arrays["verdict.weight"], arrays["verdict.bias"])
+        self.words = Scorer(width * len(word_layers(depth)), _WORD_WIDTH)
 
-    def embedded(self, ids: Sequence[int], claim: int) -> Reading:
-        gain, shift = self.arrays["norm.weight"], self.arrays["norm.bias"]
-        states = torch.tensor(self.embeddings[list(ids)], dtype=torch.float32)
-        states = functional.layer_norm(states, gain.shape, gain, shift, EPSILON)
-        return Reading(states, torch.arange(len(ids)), claim)
+    @property
+    def device(self) -> torch.device:
+        return self.bands.device
 
-    def forward(self, readings: Sequence[Reading], first: int = 0) -> tuple[Tensor, list[Tensor]]:
-        """The logits of each pair's verdicts, and of a fault in each subword of its claim."""
-        depth, words = len(self.layers), []
-        counts = [kept_counts(depth, each.claim) for each in readings]
-        for k in range(first, depth):
-            readings = self.layers[k](readings, [each.get(k) for each in counts])
+    def forward(self, batch: Batch, breadth: float | None, dropout: float = 0.0) -> Outputs:
+        """Without a `breadth`, nothing is cut."""
+        with torch.autocast(self.device.type, torch.bfloat16, self.dtype == torch.bfloat16):
+            return self._outputs(batch, breadth, dropout)
+
+    def _outputs(self, batch: Batch, breadth: float | None, dropout: float) -> Outputs:
+        depth, (ids, places, lengths, claims) = len(self.layers), batch
+        counts = np.array([kept_counts(claim, breadth or 0) for claim in claims])
+        limits = dict(zip(cut_layers(depth), counts.T, strict=True)) if breadth else {}
+        states, words, cuts = self.norm(self.embeddings[ids].float()), [], []
+        is_claim = below(claims, ids.shape[1], self.device)
+        is_real = below(lengths, ids.shape[1], self.device)
+        bands, heeded = self._bands(places, places), torch.zeros_like(states[..., 0])
+        for k, layer in enumerate(self.layers):
+            if str(k) in self.needs:
+                needs, is_fixed = (
+                    self.needs[str(k)](states.detach()),
+                    is_claim[:, : states.shape[1]],
+                )
+                cuts.append(Cut(needs, is_real & ~is_fixed))
+            if k in limits:
+                lengths = np.minimum(lengths, limits[k])
+                kept = _most_needed(needs.detach(), is_fixed, is_real, int(lengths.max()))
+                every, places = places, places.gather(1, kept)
+                states, _ = layer(states, self._bands(places, every), is_real, kept, dropout)
+                bands = self._bands(places, places)
+                is_real = below(lengths, kept.shape[1], self.device)
+            else:
+                states, attention = layer(states, bands, is_real, None, dropout)
+                if not limits and depth // 6 <= k < depth - 2:
+                    heeded += _heeded(attention.detach(), is_claim, is_real)
             if k in word_layers(depth):
-                words.append(torch.cat([each.states[1 - each.claim : -1] for each in readings]))
-        pooled = functional.gelu(self.pooler(torch.stack([each.states[0] for each in readings])))
-        features = functional.gelu(_apply(self.word_features, torch.cat(words, 1)))
-        faults = _apply(self.word_fault, features)[:, 0]
-        return _apply(self.verdict, pooled), list(faults.split([r.claim - 2 for r in readings]))
+                words.append(states[:, MARKS : claims.max()])
+        pooled = torch.addmm(self.pooler.bias, states[:, 0], self.pooler.weight)
+        verdicts = self.verdict(functional.gelu(pooled))
+        faults = self.words(torch.cat(words, 2))
+        return Outputs(verdicts.float(), faults, cuts, None if limits else heeded)
+
+    def _bands(self, queries: Tensor, keys: Tensor) -> Tensor:
+        return self.bands[keys[:, None] - queries[..., None] + LONGEST]
 
 
-def _most_heeded(weights: Tensor, claim: int, count: int) -> Tensor:
-    heeded = weights[:, -claim:].amax(1).sum(0)
-    heeded[0] = heeded[-claim:] = 0
-    heeded = heeded + PASSED_ON * heeded @ weights.mean(0)
-    heeded[0] = heeded[-claim:] = torch.inf
-    return heeded.topk(count).indices.sort().values
+def _most_needed(needs: Tensor, is_fixed: Tensor, is_real: Tensor, count: int) -> Tensor:
+    """The marks and the claim stay first, in their order, and padding last."""
+    first = _FIRST - torch.arange(needs.shape[1], device=needs.device)
+    return torch.where(is_fixed, first, needs.masked_fill(~is_real, -_FIRST)).topk(count).indices
 
 
-def _under(arrays: dict[str, Tensor], prefix: str) -> dict[str, Tensor]:
-    return {k.removeprefix(prefix): v for k, v in arrays.items() if k.startswith(prefix)}
-
-
-def _head(weight: Tensor) -> nn.ParameterDict:
-    return nn.ParameterDict({"weight": weight.clone(), "bias": torch.zeros(weight.shape[1])})
-
-
-def _apply(head: nn.ParameterDict, inputs: Tensor) -> Tensor:
-    return inputs @ head["weight"] + head["bias"]
+def _heeded(attention: Tensor, is_claim: Tensor, is_real: Tensor) -> Tensor:
+    direct = (attention * is_claim[:, None, :, None]).amax(2).sum(1) * (is_real & ~is_claim)
+    return direct + _PASSED_ON * (direct[..., None] * attention.mean(1)).sum(1)
